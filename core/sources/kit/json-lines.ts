@@ -1,0 +1,136 @@
+import { hash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { pipeline } from 'node:stream';
+import { createZstdDecompress } from 'node:zlib';
+import { causeOf } from '#core/file-errors.ts';
+import { parseJson, type Json } from '#shared/json.ts';
+import { decodeText } from './json-file.ts';
+
+export const MAX_LINE_BYTES = 64 * 2 ** 20;
+const CHUNK_BYTES = 2 ** 20;
+const MARK_BYTES = 256;
+const NEWLINE = 0x0a;
+const CARRIAGE_RETURN = 0x0d;
+const BYTE_ORDER_MARK = Buffer.from('\ufeff');
+
+/** A place between lines, to keep in a cursor. Offsets count bytes after decompression. */
+export type LinePosition = {
+  offset: number;
+  newlines: number;
+  /** Hashes the `markLength` bytes before `offset`, to notice a file that was rewritten. */
+  mark: string;
+  markLength: number;
+};
+
+export const FILE_START: LinePosition = { offset: 0, newlines: 0, mark: '', markLength: 0 };
+
+export interface JsonLine {
+  /** From 1. */
+  number: number;
+  offset: number;
+  /** Without its line ending or a byte-order mark. */
+  bytes: Buffer;
+  value: Json;
+}
+
+export interface LineRun {
+  lines: JsonLine[];
+  /** One sentence for each line that was skipped, with its number. */
+  faults: string[];
+  /** Where to continue once these lines are kept. */
+  next: LinePosition;
+}
+
+async function* chunksFrom(path: string, offset: number, highWaterMark: number): AsyncGenerator<Buffer> {
+  if (!path.endsWith('.zst')) return yield* createReadStream(path, { start: offset, highWaterMark });
+  const decompressed = createZstdDecompress({ chunkSize: CHUNK_BYTES });
+  // A failure destroys `decompressed`, and so reaches the loop below.
+  pipeline(createReadStream(path), decompressed, () => {});
+  let toSkip = offset;
+  for await (const chunk of decompressed as AsyncIterable<Buffer>) {
+    if (chunk.length > toSkip) yield chunk.subarray(toSkip);
+    toSkip = Math.max(0, toSkip - chunk.length);
+  }
+}
+
+function markOf(bytes: Buffer): Pick<LinePosition, 'mark' | 'markLength'> {
+  const tail = bytes.subarray(-MARK_BYTES);
+  return { mark: hash('sha256', tail, 'base64url').slice(0, 12), markLength: tail.length };
+}
+
+/** False when the file was truncated or replaced since `position`, and must be read from `FILE_START`. */
+export async function continuesAt(path: string, position: LinePosition): Promise<boolean> {
+  if (position.offset === 0) return true;
+  let before = Buffer.alloc(0);
+  for await (const chunk of chunksFrom(path, position.offset - position.markLength, MARK_BYTES)) {
+    before = Buffer.concat([before, chunk.subarray(0, position.markLength - before.length)]);
+    if (before.length === position.markLength) break;
+  }
+  return markOf(before).mark === position.mark;
+}
+
+/** Null for a blank line. Throws for one that is not JSON. */
+function parseLine(
+  raw: Buffer,
+  { offset, newlines }: Pick<LinePosition, 'offset' | 'newlines'>,
+): JsonLine | null {
+  const start = raw.subarray(0, BYTE_ORDER_MARK.length).equals(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0;
+  let end = raw.at(-1) === NEWLINE ? raw.length - 1 : raw.length;
+  if (raw[end - 1] === CARRIAGE_RETURN) end -= 1;
+  const bytes = raw.subarray(start, end);
+  const text = decodeText(bytes);
+  return text.trim() === '' ? null : { number: newlines + 1, offset, bytes, value: parseJson(text) };
+}
+
+/**
+ * Streams a JSON Lines file, plain or `.zst`, in runs of about a megabyte. Only byte 0x0A ends a line.
+ * A last line without one is taken if it is a whole object, and otherwise left for the next read.
+ */
+export async function* readJsonLines(path: string, from: LinePosition): AsyncGenerator<LineRun> {
+  let { offset, newlines } = from;
+  let pieces: Buffer[] = [];
+  let length = 0;
+
+  for await (const chunk of chunksFrom(path, offset, CHUNK_BYTES)) {
+    const lines: JsonLine[] = [];
+    const faults: string[] = [];
+    let lastLine: Buffer | undefined;
+    let start = 0;
+    for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
+      const piece = chunk.subarray(start, end + 1);
+      length += piece.length;
+      lastLine = pieces.length > 0 && length <= MAX_LINE_BYTES ? Buffer.concat([...pieces, piece]) : piece;
+      try {
+        if (length > MAX_LINE_BYTES)
+          throw new Error(`It is over the limit of ${MAX_LINE_BYTES / 2 ** 20} MiB.`);
+        const line = parseLine(lastLine, { offset, newlines });
+        if (line) lines.push(line);
+      } catch (error) {
+        faults.push(`Line ${newlines + 1} was skipped: ${causeOf(error)}`);
+      }
+      [offset, newlines, start] = [offset + length, newlines + 1, end + 1];
+      [pieces, length] = [[], 0];
+    }
+    length += chunk.length - start;
+    if (length > MAX_LINE_BYTES) pieces = [];
+    else if (start < chunk.length) pieces.push(chunk.subarray(start));
+    if (lastLine) yield { lines, faults, next: { offset, newlines, ...markOf(lastLine) } };
+  }
+
+  const unfinished = Buffer.concat(pieces);
+  const line = wholeObjectOrNull(unfinished, { offset, newlines });
+  if (line)
+    yield { lines: [line], faults: [], next: { offset: offset + length, newlines, ...markOf(unfinished) } };
+}
+
+function wholeObjectOrNull(
+  raw: Buffer,
+  position: Pick<LinePosition, 'offset' | 'newlines'>,
+): JsonLine | null {
+  try {
+    const line = parseLine(raw, position);
+    return line?.bytes.includes('}') ? line : null;
+  } catch {
+    return null;
+  }
+}

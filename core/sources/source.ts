@@ -1,0 +1,148 @@
+import type { Json } from '#shared/json.ts';
+import type { Answer } from '#shared/model/approval.ts';
+import type { Guidance } from '#shared/model/field.ts';
+import type { ForkPlan } from '#shared/model/fork.ts';
+import type { PairingForm } from '#shared/model/store.ts';
+import type { History, KeptCheckpoint } from './history.ts';
+import type { ApprovalRequest, Batch, NativeRecord, SessionRef } from './updates.ts';
+
+/** Where to look for stores. Sources take the machine from here, so that tests can give them another. */
+export interface Machine {
+  home: string;
+  platform: NodeJS.Platform;
+  env: Record<string, string | undefined>;
+}
+
+/** A path that the user added, or one found under it. */
+export type Candidate =
+  /** Offered first. No other source looks inside a folder that one has claimed: it may hold credentials. */
+  | { kind: 'folder'; path: string }
+  | { kind: 'sqlite'; path: string; alone: boolean; tables: Map<string, string[]> }
+  /** `values` is the file's one value or its first lines; empty if it is not JSON. */
+  | { kind: 'file'; path: string; alone: boolean; values: Json[] };
+
+export type Detection =
+  /** The store that holds the candidate. A file that was not added `alone` usually names its folder. */
+  | { store: string }
+  /** It nearly fits: the message names the bad field. The `closeness`, up to 1, picks among sources. */
+  | { nearMiss: string; closeness: number };
+
+export interface WatchTarget {
+  /** A folder. It need not exist yet. */
+  path: string;
+  /** Levels of subfolders to watch. */
+  depth: number;
+  accepts(file: string): boolean;
+}
+
+export interface ReadContext {
+  /** The committed cursors by unit. They follow along as batches are yielded. */
+  cursors: ReadonlyMap<string, Json>;
+  /** The only files that can have changed since this reader's last pass, or null to look at everything. */
+  changed: readonly string[] | null;
+  progress(done: number, total: number): void;
+}
+
+/** Kept open for as long as its store is watched. */
+export interface StoreReader {
+  /**
+   * Yields what is new, most recent sessions first, and nothing when nothing is. Throws only when the
+   * whole store cannot be read; a bad file or record is one of a batch's `problems`.
+   */
+  read(context: ReadContext): Iterable<Batch> | AsyncIterable<Batch>;
+  close?(): void;
+}
+
+export interface StoreAccess {
+  path: string;
+  /** What `pairing.pair` returned, or null. */
+  secret: Json;
+}
+
+export interface Delivery {
+  store: StoreAccess;
+  request: ApprovalRequest;
+  answer: Answer;
+}
+
+export type Confirmation =
+  /** The question is open and the channel does not hold this answer. */
+  | { state: 'absent' }
+  /** The channel holds it and the agent has not used it. */
+  | { state: 'delivered' }
+  | { state: 'applied' }
+  | { state: 'failed' | 'resolved-elsewhere' | 'abandoned'; detail: string };
+
+export interface ApprovalChannel {
+  /**
+   * Hands over the answer, if the store still asks exactly this question. Harmless to repeat with the same
+   * answer. Throws a `conflict` if the question is gone or answered; any other error can be retried.
+   */
+  deliver(delivery: Delivery): Promise<{ detail?: string }>;
+  /** How far an answer has got. It only reads the store. */
+  confirm(delivery: Delivery): Promise<Confirmation>;
+  /** Takes an answer back. Throws a `conflict` if the agent has used it. */
+  retract?(delivery: Delivery): Promise<void>;
+}
+
+export interface ForkRequest {
+  store: StoreAccess;
+  history: History;
+  checkpoint: KeptCheckpoint;
+  /** From an earlier plan or from the user, so it must be validated. */
+  nativeId?: string;
+  /** The user's choice of destination. */
+  path?: string;
+}
+
+export interface WrittenFork {
+  ref: SessionRef;
+  /** The file that was written. If reading the parent's store does not find the fork, it is added as a store. */
+  path: string;
+  resume: Guidance;
+}
+
+export interface PreparedFork {
+  plan: ForkPlan;
+  /** Writes it whole or not at all, and never over anything. */
+  write(): Promise<WrittenFork>;
+}
+
+export interface NativeExport {
+  /** Without the dot. */
+  extension: string;
+  chunks(): Iterable<Uint8Array | string> | AsyncIterable<Uint8Array | string>;
+}
+
+/** One format. The optional members are abilities: the screen offers what is there and explains what is not. */
+export interface Source {
+  name: string;
+  label: string;
+  /** What to add, as a noun phrase. */
+  reads: string;
+  /** Related stores that are not read. */
+  limits?: string;
+
+  /** The stores that exist in the usual places. It goes by names and indexes, and opens no run. */
+  discover(machine: Machine): string[];
+  detect(candidate: Candidate): Detection | null;
+  watch(store: string): WatchTarget[];
+  open(store: string): StoreReader;
+  /** The session, or the state at one checkpoint, in the source's own format. */
+  exportNative(history: History, checkpoint: KeptCheckpoint | null): NativeExport;
+  /** Makes a record of the source's own type readable, as JSON or as a sentence. */
+  describeRecord?(record: NativeRecord): Json;
+
+  /** The channel, or why there is none and what to do instead. */
+  approvals: ApprovalChannel | { obstacle: string };
+  /** Plans a fork without writing anything. */
+  prepareFork?(request: ForkRequest): PreparedFork;
+  /** Writes a session that its agent deleted back into the store, never over anything. */
+  restore?(store: StoreAccess, history: History): Promise<{ paths: string[]; resume: Guidance }>;
+  pairing?: {
+    /** Null for a store that has no server, such as a lone file. */
+    form(store: string): PairingForm | null;
+    /** Checks the values with the server, and returns the secret to keep. */
+    pair(store: string, values: Record<string, string>): Promise<Json>;
+  };
+}

@@ -1,0 +1,167 @@
+import type { Json } from '#shared/json.ts';
+import type { RequestedCall } from '#shared/model/approval.ts';
+import type { StepKind } from '#shared/model/checkpoint.ts';
+import type { Field, Guidance, Notice } from '#shared/model/field.ts';
+import type { Item } from '#shared/model/item.ts';
+import type { Relation, SessionStatus } from '#shared/model/session.ts';
+import type { Problem } from '#shared/model/store.ts';
+import type { Usage } from '#shared/model/usage.ts';
+
+// What a reader yields. Everything is an upsert: a property that is left out keeps its value, and yielding
+// the same thing twice changes nothing. Sessions and checkpoints may name others that have not arrived yet.
+
+/** A session's identity within its source. It must never change once yielded. */
+export interface SessionRef {
+  nativeId: string;
+  /** Tells apart native ids that are not globally unique: usually the first checkpoint's id. */
+  scope?: string;
+}
+
+export interface NativeRecord {
+  /** `json`, `text`, or a label of the source's own, which its `describeRecord` understands. */
+  type: string;
+  /** Exactly as the source has them. */
+  bytes: Uint8Array;
+}
+
+/**
+ * A native record, the items that came from it, or both. A large record is stored as its difference from
+ * the one it replaces or the one with the same key in the parent checkpoint, so a format that repeats its
+ * whole history in every checkpoint should yield it whole, under a constant key.
+ */
+export interface Part {
+  /** Unique within its checkpoint, or among the session's own parts. */
+  key: string;
+  /** Parts are listed by this, then by key. A line's offset in its file keeps a transcript in order. */
+  order?: number;
+  native?: NativeRecord;
+  items?: Item[];
+  /** Keep the record that this one replaces, if they differ, as an earlier revision. */
+  keepReplaced?: boolean;
+}
+
+/** What a checkpoint holds beside its items. Yielding it replaces all of it. */
+export interface CheckpointBody {
+  state?: Json;
+  fields?: Field[];
+  /**
+   * The item keys that the model sees after this step, in order. Leave it out when the step only appends
+   * to its parent's conversation or replaces keyed messages in place.
+   */
+  context?: string[];
+}
+
+export interface CheckpointUpdate {
+  /** Unique within the session. */
+  nativeId: string;
+  /** The parent's native id. A parent must sort before its child. */
+  parent?: string | null;
+  /** The timeline is sorted by this, then by native id. Required when the checkpoint is new. */
+  order?: number;
+  step?: number;
+  namespace?: string;
+  at?: number | null;
+  durationMs?: number | null;
+  origin?: 'stored' | 'rebuilt';
+  /** Follows from the items unless it is given. */
+  kind?: StepKind;
+  /** Likewise. */
+  preview?: string;
+  node?: string | null;
+  next?: string[];
+  error?: string | null;
+  /** Why it cannot be forked, and the native id of one to offer instead (else its nearest forkable ancestor). */
+  forkObstacle?: { reason: string; instead?: string } | null;
+  body?: CheckpointBody;
+  parts?: Part[];
+  /** `parts` is complete: drop any other that was yielded before. */
+  dropOtherParts?: boolean;
+}
+
+/** One model response. */
+export interface UsageUpdate {
+  /** Unique to the response across the whole source. Sessions that share a key count it once. */
+  key: string;
+  /** Null takes the response back, as when an unexplained remainder gets explained. */
+  usage: Usage | null;
+  /** The checkpoint's native id, or null for tokens that no step explains. */
+  checkpoint: string | null;
+  at: number | null;
+  model: string | null;
+  /** The session that paid for it, where the record says so. */
+  origin?: SessionRef;
+}
+
+/** A question that an agent waits on. */
+export interface ApprovalRequest {
+  /** The same for as long as this question is open, and different for the session's next one. */
+  key: string;
+  /** The native id of the checkpoint that it is shown with. */
+  checkpoint: string | null;
+  at: number | null;
+  calls: RequestedCall[];
+  question?: Json;
+  /** It takes a free-form value in place of decisions. */
+  freeForm?: boolean;
+  together?: boolean;
+  snapshot?: boolean;
+  guidance?: Guidance;
+  afterwards?: Guidance;
+  /** What the source needs to deliver and confirm an answer. It never leaves the engine. */
+  address: Json;
+}
+
+export interface Lineage {
+  session: SessionRef;
+  relation: Relation;
+  /** The native id of the parent's checkpoint. */
+  checkpoint?: string;
+  /** The parent's tool call, which also locates the checkpoint. */
+  callId?: string;
+}
+
+export interface SessionFacts {
+  title?: string | null;
+  /** The folder it ran in, from which the library works out project and worktree. */
+  cwd?: string | null;
+  branch?: string | null;
+  model?: string | null;
+  /** The library turns `running` into `idle` after a quiet spell, and sets `waiting` for a pending approval. */
+  status?: SessionStatus;
+  startedAt?: number | null;
+  lastActivityAt?: number | null;
+  /** The native id of the checkpoint where the agent would continue. By default the last. */
+  head?: string | null;
+  /** The source no longer has it. */
+  missing?: boolean;
+  /** Lineage that the source records. A fork made by Stepback keeps the lineage that the library recorded. */
+  parent?: Lineage;
+  fields?: Field[];
+  notices?: Notice[];
+  /** What the source needs later to fork, export or restore it, such as its file. It never leaves the engine. */
+  address?: Json;
+}
+
+export interface SessionUpdate extends SessionFacts {
+  ref: SessionRef;
+  /** Native records that belong to no checkpoint. */
+  parts?: Part[];
+  /** Parents first, where possible: only then can a record be stored as a difference. */
+  checkpoints?: CheckpointUpdate[];
+  usage?: UsageUpdate[];
+  /** All the questions that have no answer in their channel. Leave it out to say nothing about them. */
+  requests?: ApprovalRequest[];
+}
+
+/** Written in one transaction, so keep it to a few megabytes. */
+export interface Batch {
+  /** The piece of the store that has its own cursor and problems: a file, a thread. */
+  unit: string;
+  /** Where to continue in the unit. It commits with the batch; null forgets the unit. */
+  cursor?: Json;
+  sessions?: SessionUpdate[];
+  /** Added to the unit's problems. */
+  problems?: Problem[];
+  /** Drops the unit's earlier problems first. */
+  clearProblems?: boolean;
+}

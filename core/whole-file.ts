@@ -1,0 +1,45 @@
+import { randomUUID } from 'node:crypto';
+import { link, mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { fileError } from './file-errors.ts';
+
+export type FileContent =
+  string | Uint8Array | Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
+
+async function writeThenPublish(
+  path: string,
+  content: FileContent,
+  mode: number,
+  publish: (temporary: string) => Promise<void>,
+): Promise<void> {
+  // No reader, ours or an agent's, takes a hidden `.tmp` file for a run.
+  const temporary = join(dirname(path), `.stepback-${randomUUID()}.tmp`);
+  try {
+    await writeFile(temporary, content, { mode, flush: true });
+    await publish(temporary);
+  } catch (error) {
+    throw fileError(path, error);
+  } finally {
+    await rm(temporary, { force: true });
+  }
+}
+
+/** Creates a private file and its folder, whole or not at all. Unlike a rename, a link never overwrites. */
+export async function writeNewFile(path: string, content: FileContent): Promise<void> {
+  await mkdir(dirname(path), { recursive: true }).catch((error: unknown) => {
+    throw fileError(dirname(path), error);
+  });
+  await writeThenPublish(path, content, 0o600, (temporary) => link(temporary, path));
+}
+
+/** Creates or replaces a file, whole or not at all. `beforeRename` runs at the last moment, and may throw. */
+export async function replaceFile(
+  path: string,
+  content: FileContent,
+  { mode = 0o600, beforeRename }: { mode?: number; beforeRename?: () => void } = {},
+): Promise<void> {
+  await writeThenPublish(path, content, mode, (temporary) => {
+    beforeRename?.();
+    return rename(temporary, path);
+  });
+}

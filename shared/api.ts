@@ -1,0 +1,193 @@
+import { z } from 'zod';
+import type { ErrorCode } from './errors.ts';
+import type { Json } from './json.ts';
+import { APPROVAL_STATES, type Approval, type AuditEntry } from './model/approval.ts';
+import type { Checkpoint, CheckpointDetail, NodeVisit, RawRecord, StripBar } from './model/checkpoint.ts';
+import type { Guidance } from './model/field.ts';
+import type { Fork, ForkPlan } from './model/fork.ts';
+import type { Item } from './model/item.ts';
+import {
+  SESSION_SORT_KEYS,
+  SESSION_STATUSES,
+  type Session,
+  type SessionDetail,
+  type SessionFacets,
+} from './model/session.ts';
+import type { AddReport, FoundStore, SourceInfo, Store, SyncProgress, SyncReport } from './model/store.ts';
+import { USAGE_GROUPINGS, type UsageReport } from './model/usage.ts';
+
+export const MAX_PAGE_SIZE = 1000;
+export const EXPORT_FORMATS = ['bundle', 'native', 'markdown'] as const;
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+
+export interface Page<Row> {
+  total: number;
+  rows: Row[];
+}
+
+export interface AppInfo {
+  version: string;
+  libraryPath: string;
+  homePath: string;
+  sources: SourceInfo[];
+}
+
+const id = z.string().min(1).max(1000);
+const path = z.string().min(1).max(32_768);
+const json = z.custom<Json>((value) => value !== undefined, 'Expected a JSON value');
+const paging = {
+  offset: z.int().min(0).default(0),
+  limit: z.int().min(1).max(MAX_PAGE_SIZE).default(200),
+};
+const decision = z.discriminatedUnion('type', [
+  z.strictObject({ type: z.enum(['approve', 'approve-for-session', 'abort']) }),
+  z.strictObject({ type: z.literal('edit'), arguments: json }),
+  z.strictObject({ type: z.literal('reject'), reason: z.string().optional() }),
+  z.strictObject({ type: z.literal('respond'), message: z.string() }),
+]);
+const forkTarget = { checkpointId: id, nativeId: id.optional(), path: path.optional() };
+const exportTarget = { id, format: z.enum(EXPORT_FORMATS).default('bundle') };
+
+export interface MethodSpec<Schema extends z.ZodType = z.ZodType, Result = unknown> {
+  input: Schema;
+  /** Never set: it only carries the type. */
+  result?: Result;
+}
+
+function returns<Result>() {
+  return <Shape extends z.ZodRawShape>(
+    shape: Shape,
+  ): MethodSpec<z.ZodObject<Shape, z.core.$strict>, Result> => ({
+    input: z.strictObject(shape),
+  });
+}
+
+/** Everything the engine can do. A session or checkpoint id may be a native id, if that is unambiguous. */
+export const ENGINE_METHODS = {
+  'app.info': returns<AppInfo>()({}),
+
+  /** Stores in their usual places that have not been added. */
+  'stores.discover': returns<FoundStore[]>()({}),
+  'stores.list': returns<Store[]>()({}),
+  'stores.add': returns<AddReport>()({ paths: z.array(path).min(1) }),
+  'stores.sync': returns<SyncReport>()({}),
+  /** Stops reading a store. Its history stays. */
+  'stores.remove': returns<null>()({ id }),
+  /** `values` has the inputs of the store's pairing form, by name. */
+  'stores.pair': returns<Store>()({ id, values: z.record(z.string(), z.string()) }),
+  'examples.load': returns<AddReport>()({}),
+  /** Deletes the example copies, their history and their forks. */
+  'examples.remove': returns<null>()({}),
+
+  'sessions.list': returns<Page<Session>>()({
+    ...paging,
+    text: z.string().max(1000).optional(),
+    source: z.string().optional(),
+    status: z.enum(SESSION_STATUSES).optional(),
+    project: z.string().optional(),
+    worktree: z.string().optional(),
+    branch: z.string().optional(),
+    storeId: z.string().optional(),
+    subagents: z.boolean().default(false),
+    sort: z.enum(SESSION_SORT_KEYS).default('lastActivityAt'),
+    descending: z.boolean().default(true),
+  }),
+  'sessions.facets': returns<SessionFacets>()({}),
+  'sessions.get': returns<SessionDetail>()({ id }),
+  'sessions.strip': returns<StripBar[]>()({ id, maxBars: z.int().min(1).max(MAX_PAGE_SIZE) }),
+  /** The root graph's nodes on the way to the head, oldest first. */
+  'sessions.nodePath': returns<Page<NodeVisit>>()({ id, ...paging }),
+  /** Writes a kept session back into its store. */
+  'sessions.restore': returns<{ paths: string[]; resume: string; guidance: Guidance }>()({ id }),
+
+  /** Oldest first; `offset` is a position. */
+  'checkpoints.list': returns<Page<Checkpoint>>()({ sessionId: id, ...paging }),
+  'checkpoints.get': returns<CheckpointDetail>()({ id }),
+  /** The conversation as it stood after the step. */
+  'checkpoints.context': returns<Page<Item>>()({ id, ...paging }),
+  'checkpoints.raw': returns<Page<RawRecord>>()({ id, ...paging }),
+
+  'usage.report': returns<UsageReport>()({ by: z.enum(USAGE_GROUPINGS).default('day') }),
+
+  /** Snapshots are listed only for a `sessionId`. */
+  'approvals.list': returns<Page<Approval>>()({
+    ...paging,
+    states: z.array(z.enum(APPROVAL_STATES)).optional(),
+    sessionId: id.optional(),
+    order: z.enum(['oldest-request', 'latest-change']).default('oldest-request'),
+  }),
+  'approvals.get': returns<Approval>()({ id }),
+  'approvals.audit': returns<AuditEntry[]>()({ id }),
+  /**
+   * Decides one call, counted from 1, or every undecided call, and delivers once all are decided.
+   * A delivery that fails is not an error: the approval comes back `failed`, with the reason in `detail`.
+   */
+  'approvals.decide': returns<Approval>()({ id, call: z.int().min(1).optional(), decision }),
+  'approvals.answer': returns<Approval>()({ id, value: json }),
+  'approvals.retry': returns<Approval>()({ id }),
+  'approvals.withdraw': returns<Approval>()({ id }),
+
+  'forks.plan': returns<ForkPlan>()(forkTarget),
+  'forks.create': returns<Fork>()(forkTarget),
+
+  /** `id` is a session's or a checkpoint's. */
+  'exports.plan': returns<{ fileName: string }>()(exportTarget),
+  'exports.write': returns<{ path: string; bytes: number }>()({ ...exportTarget, path }),
+} satisfies Record<string, MethodSpec>;
+
+/** What the window's host adds. Each dialog gives null or nothing when it is cancelled. */
+export const HOST_METHODS = {
+  'host.pickStores': returns<string[]>()({ kind: z.enum(['file', 'folder']) }),
+  /** The window can only name a path to write to, in a fork or an export, that it got from this dialog. */
+  'host.pickSavePath': returns<string | null>()({ title: z.string().max(200), suggestion: path }),
+  'host.copy': returns<null>()({ text: z.string() }),
+  'host.reveal': returns<null>()({ path }),
+  /** Opens an http or https link in the browser, after asking. */
+  'host.openLink': returns<null>()({ url: z.string().max(8192) }),
+  'host.setTheme': returns<null>()({ theme: z.enum(['system', 'light', 'dark']) }),
+} satisfies Record<string, MethodSpec>;
+
+type Methods = typeof ENGINE_METHODS & typeof HOST_METHODS;
+export type Method = keyof Methods;
+export type EngineMethod = keyof typeof ENGINE_METHODS;
+export type HostMethod = keyof typeof HOST_METHODS;
+
+/** What a caller passes. */
+export type Input<Name extends Method> = z.input<Methods[Name]['input']>;
+/** What a handler gets: checked, with defaults filled in. */
+export type CheckedInput<Name extends Method> = z.output<Methods[Name]['input']>;
+export type Result<Name extends Method> = Required<Methods[Name]>['result'];
+
+export type Handlers<Names extends Method> = {
+  [Name in Names]: (input: CheckedInput<Name>) => Result<Name> | Promise<Result<Name>>;
+};
+
+export type MenuCommand =
+  | 'add-file'
+  | 'add-folder'
+  | 'show-inbox'
+  | 'show-sessions'
+  | 'show-stores'
+  | 'show-settings'
+  | 'fork'
+  | 'export';
+
+export type ApiEvent =
+  /** The library changed, in this process or another. `sessionIds` is null when they are not known. */
+  | { type: 'changed'; sessionIds: string[] | null }
+  | { type: 'progress'; progress: SyncProgress }
+  | { type: 'engine'; state: 'restarting' | 'ready' }
+  | { type: 'menu'; command: MenuCommand };
+
+export type Reply =
+  { ok: true; result: unknown } | { ok: false; error: { code: ErrorCode; message: string } };
+
+/** What the preload script gives the page. Payloads cross as JSON text, which keeps exact numbers exact. */
+export interface Bridge {
+  /** Resolves to a `Reply`. */
+  call(method: string, input: string): Promise<string>;
+  /** The listener gets an `ApiEvent`. Returns the function that unsubscribes. */
+  subscribe(listener: (event: string) => void): () => void;
+  /** The path of a dropped `File`. */
+  pathOf(file: File): string;
+}

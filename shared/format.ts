@@ -1,0 +1,61 @@
+import { asNumber, isJsonObject, type Json } from './json.ts';
+import type { Field } from './model/field.ts';
+import { totalTokens, type Usage } from './model/usage.ts';
+
+export const NOT_RECORDED = 'not recorded';
+
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
+const grouped = new Intl.NumberFormat('en');
+
+export function formatCount(count: number): string {
+  return grouped.format(count);
+}
+
+export function formatCompact(count: number): string {
+  return compact.format(count).replace('K', 'k');
+}
+
+export function formatTokens(usage: Usage | null): string {
+  return usage ? formatCompact(totalTokens(usage)) : NOT_RECORDED;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function formatDuration(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)}ms`;
+  if (ms < 9950) return `${(ms / 1000).toFixed(1)}s`;
+  const seconds = Math.round(ms / 1000);
+  const [minutes, hours] = [Math.floor(seconds / 60), Math.floor(seconds / 3600)];
+  if (seconds < 60) return `${seconds}s`;
+  if (minutes < 60) return `${minutes}m ${seconds % 60}s`;
+  if (hours < 24) return `${hours}h ${minutes % 60}m`;
+  return `${formatCount(Math.floor(hours / 24))}d ${hours % 24}h`;
+}
+
+/** Local time, as `2026-03-04 17:06:07`. */
+export function formatTime(at: number): string {
+  const date = new Date(at);
+  return Number.isNaN(date.getTime()) ? 'out of range' : date.toLocaleString('sv-SE');
+}
+
+function plainText(value: Json): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+/** A field's value as plain text. */
+export function formatField({ value, format }: Field, now: number): string {
+  if (value === null) return 'none';
+  if (format === 'list' && Array.isArray(value)) return value.map(plainText).join('\n') || 'none';
+  if (format === 'usage' && isJsonObject(value)) {
+    const count = (key: keyof Usage): string => formatCount(asNumber(value[key]) ?? 0);
+    return `${count('input')} input, ${count('cacheRead')} cache read, ${count('cacheWrite')} cache write, ${count('output')} output`;
+  }
+  if (typeof value !== 'number') return plainText(value);
+  if (format === 'time') return formatTime(value);
+  if (format === 'duration') return formatDuration(value);
+  if (format !== 'deadline') return formatCount(value);
+  const distance = formatDuration(Math.abs(value - now));
+  return `${formatTime(value)} (${value < now ? `expired ${distance} ago` : `expires in ${distance}`})`;
+}

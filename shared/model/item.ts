@@ -1,0 +1,85 @@
+import type { Json } from '../json.ts';
+
+export interface Attachment {
+  type: 'image' | 'file';
+  name?: string;
+  mediaType?: string;
+  /** The content, when the source holds it inline. */
+  base64?: string;
+  /** A URL or path. Shown as text and never fetched. */
+  location?: string;
+}
+
+/** What a tool does, in terms that the screen can show without knowing the tool or the source. */
+export type ToolAction =
+  | { type: 'shell'; command: string; cwd?: string }
+  | { type: 'edit'; files: { path: string; /** Unified diff hunks. */ diff: string }[] }
+  | { type: 'read'; path: string }
+  | { type: 'script'; language: string; code: string };
+
+interface ItemBase {
+  /**
+   * Names the message that this item is a part of. A later step that adds the same key replaces it,
+   * and a checkpoint's `context` lists these keys.
+   */
+  key?: string;
+  /** Unix milliseconds, like every time in the model. */
+  at?: number;
+  /** In the model's context from here on, but not news of this step: history that was inherited or restated. */
+  carried?: boolean;
+}
+
+export interface MessageItem extends ItemBase {
+  kind: 'message';
+  role: 'system' | 'user' | 'assistant';
+  text: string;
+  /** The agent, model or native role, where that says more than `role`. */
+  author?: string;
+  /** Put there by the program, not typed by a person. Shown folded. */
+  injected?: boolean;
+  attachments?: Attachment[];
+}
+
+export interface ReasoningItem extends ItemBase {
+  kind: 'reasoning';
+  text: string;
+}
+
+export interface ToolCallItem extends ItemBase {
+  kind: 'tool-call';
+  callId: string;
+  name: string;
+  arguments: Json;
+  action?: ToolAction;
+  /** The call that this one ran inside, such as a script's command. The model never saw it. */
+  parentCallId?: string;
+}
+
+export type ToolOutcome = 'ok' | 'error' | 'denied' | 'unknown';
+
+export interface ToolResultItem extends ItemBase {
+  kind: 'tool-result';
+  /** A source without call ids makes one up, and gives a lone result an id that no call has. */
+  callId: string;
+  name?: string;
+  outcome: ToolOutcome;
+  text: string;
+  /** The result as a value, where it has more structure than `text`. */
+  data?: Json;
+  exitCode?: number;
+  durationMs?: number;
+  /** What really happened, where the result says it better than the call, such as the applied patch. */
+  action?: ToolAction;
+  attachments?: Attachment[];
+}
+
+/** Anything else, a record of unknown type included. Never a part of the model's context. */
+export interface EventItem extends ItemBase {
+  kind: 'event';
+  name: string;
+  level: 'info' | 'warning' | 'error';
+  text?: string;
+  data?: Json;
+}
+
+export type Item = MessageItem | ReasoningItem | ToolCallItem | ToolResultItem | EventItem;

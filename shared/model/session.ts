@@ -1,0 +1,97 @@
+import type { Field, Notice } from './field.ts';
+import type { Usage } from './usage.ts';
+
+export const SESSION_STATUSES = ['running', 'waiting', 'idle', 'completed', 'failed', 'halted'] as const;
+export type SessionStatus = (typeof SESSION_STATUSES)[number];
+
+/** A session that has been quiet for this long is `idle`, whatever its source last said. */
+export const RUNNING_TIMEOUT_MS = 120_000;
+
+export type Relation = 'fork' | 'subagent';
+
+export interface Session {
+  id: string;
+  source: string;
+  nativeId: string;
+  title: string;
+  /** The git repository it ran in, worktrees included, else its folder. */
+  project: string | null;
+  /** Set when it ran in a linked worktree of `project`. */
+  worktree: string | null;
+  branch: string | null;
+  status: SessionStatus;
+  checkpointCount: number;
+  pendingCount: number;
+  parentId: string | null;
+  relation: Relation | null;
+  /** The session's own usage, without inherited steps or subagents. Null when not recorded. */
+  usage: Usage | null;
+  model: string | null;
+  startedAt: number | null;
+  lastActivityAt: number | null;
+  /** Null once the store has been removed. */
+  storeId: string | null;
+  example: boolean;
+  /** The agent no longer has it: "kept by Stepback". */
+  kept: boolean;
+}
+
+/** Why something cannot be done, or null when it can. */
+export type Obstacle = string | null;
+
+export interface RelatedSession extends Session {
+  /** The parent's checkpoint that it was forked from or started by. */
+  parentCheckpointId: string | null;
+  /** For a subagent, the tool call that started it. */
+  parentCallId: string | null;
+}
+
+/** An unbroken run of checkpoints. Positions are those of `Checkpoint.position`. */
+export interface Branch {
+  number: number;
+  /** The checkpoint it grows from, or null for a root. */
+  parent: { branch: number; position: number } | null;
+  first: number;
+  last: number;
+  namespace: string;
+}
+
+export interface CheckpointPlace {
+  id: string;
+  position: number;
+  branch: number;
+}
+
+export interface SessionDetail extends RelatedSession {
+  storePath: string | null;
+  parent: Session | null;
+  children: RelatedSession[];
+  fields: Field[];
+  notices: Notice[];
+  /** The part of `usage` that belongs to no checkpoint. */
+  usageOutsideSteps: Usage | null;
+  branches: Branch[];
+  /** Where the agent would continue. */
+  head: CheckpointPlace | null;
+  /** Where to open it: the waiting step, else the failed one, else the head. */
+  focus: CheckpointPlace | null;
+  obstacles: { fork: Obstacle; restore: Obstacle };
+}
+
+export const SESSION_SORT_KEYS = [
+  'title',
+  'source',
+  'project',
+  'status',
+  'checkpointCount',
+  'tokens',
+  'lastActivityAt',
+  'pendingCount',
+] as const;
+export type SessionSortKey = (typeof SESSION_SORT_KEYS)[number];
+
+/** The values that the session list can be filtered by. */
+export type SessionFacets = Record<
+  'source' | 'project' | 'worktree' | 'branch',
+  { value: string; count: number }[]
+>;

@@ -1,0 +1,66 @@
+import type { Guidance } from './field.ts';
+
+export interface Problem {
+  path: string;
+  /** The cause, with the line, row or field where there is one. */
+  message: string;
+}
+
+export interface SourceInfo {
+  name: string;
+  label: string;
+  /** What to add, such as "a SqliteSaver file". */
+  reads: string;
+  /** Related stores that are not read. */
+  limits: string | null;
+  /** Why it has no approvals and what to do instead, or null when it has them. */
+  approvalsObstacle: string | null;
+}
+
+/** How to connect to the server that takes a store's decisions. */
+export interface PairingForm extends Guidance {
+  inputs: { name: string; label: string; secret: boolean; placeholder?: string; optional?: boolean }[];
+}
+
+export interface Store {
+  id: string;
+  source: string;
+  path: string;
+  example: boolean;
+  addedAt: number;
+  sessionCount: number;
+  lastActivityAt: number | null;
+  problemCount: number;
+  /** The first few; see `problemCount`. */
+  problems: Problem[];
+  pairing: { form: PairingForm; paired: boolean } | null;
+}
+
+/** A store in its source's usual place. Nothing in it has been read. */
+export interface FoundStore {
+  source: string;
+  path: string;
+}
+
+export interface SyncReport {
+  /** Counts of what was new. */
+  sessions: number;
+  checkpoints: number;
+  problems: Problem[];
+}
+
+export interface AddReport extends SyncReport {
+  stores: (FoundStore & { id: string })[];
+  /** The given paths that yielded nothing readable. Each has an entry in `problems`. */
+  unreadable: string[];
+}
+
+export interface SyncProgress {
+  storeId: string;
+  path: string;
+  /** In a unit of the source's choosing; only the ratio has a meaning. */
+  done: number;
+  total: number;
+  checkpoints: number;
+  finished: boolean;
+}
