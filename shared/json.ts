@@ -14,13 +14,13 @@ function mayLoseDigits(text: string): boolean {
 }
 
 /** Parses JSON without losing a digit. `JSON.stringify` is its inverse. */
-export function parseJson(text: string): Json {
-  if (!mayLoseDigits(text)) return JSON.parse(text) as Json;
+export function parseJson<Value = Json>(text: string): NoInfer<Value> {
+  if (!mayLoseDigits(text)) return JSON.parse(text) as Value;
   return JSON.parse(text, (_key, value: unknown, { source }) =>
     typeof value === 'number' && source !== undefined && source !== String(value)
       ? JSON.rawJSON(source)
       : value,
-  ) as Json;
+  ) as Value;
 }
 
 /** For text that is usually JSON but need not be, such as a model's tool arguments. */

@@ -36,6 +36,8 @@ export interface Part {
   order?: number;
   native?: NativeRecord;
   items?: Item[];
+  /** The native id of the checkpoint whose record to differ from, where that is not the parent. */
+  base?: string;
   /** Keep the record that this one replaces, if they differ, as an earlier revision. */
   keepReplaced?: boolean;
 }

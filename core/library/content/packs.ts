@@ -1,0 +1,63 @@
+import { constants, zstdCompressSync, zstdDecompressSync } from 'node:zlib';
+import type { Database } from '../database.ts';
+import { ByteCache } from './byte-cache.ts';
+
+/** Records are compressed together, which takes about half the time and two thirds of the space of one by one. */
+const PACK_BYTES = 256 * 2 ** 10;
+const CACHE_BYTES = 16 * 2 ** 20;
+
+export interface PackPlace {
+  pack: number;
+  start: number;
+  length: number;
+}
+
+/** Append-only, compressed storage. A pack never changes once its transaction has committed. */
+export class Packs {
+  readonly #db: Database;
+  readonly #cache = new ByteCache(CACHE_BYTES);
+  #open: { key: number; pieces: Map<number, Buffer>; length: number } | null = null;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  append(bytes: Buffer): PackPlace {
+    this.#open ??= { key: this.#db.insert('packs', { data: Buffer.alloc(0) }), pieces: new Map(), length: 0 };
+    const place = { pack: this.#open.key, start: this.#open.length, length: bytes.length };
+    this.#open.pieces.set(place.start, bytes);
+    this.#open.length += bytes.length;
+    if (this.#open.length >= PACK_BYTES) this.flush();
+    return place;
+  }
+
+  read({ pack, start, length }: PackPlace): Buffer {
+    const unflushed = pack === this.#open?.key ? this.#open.pieces.get(start) : undefined;
+    const whole = unflushed ?? (this.#cache.get(pack) ?? this.#load(pack)).subarray(start);
+    return whole.subarray(0, length);
+  }
+
+  #load(pack: number): Buffer {
+    const [data] = this.#db.column<Buffer>('SELECT data FROM packs WHERE key = ?', pack);
+    if (!data) throw new Error('A pack is missing from the library.');
+    const bytes = zstdDecompressSync(data);
+    this.#cache.set(pack, bytes);
+    return bytes;
+  }
+
+  /** Must run before the transaction commits. */
+  flush(): void {
+    if (!this.#open) return;
+    const { key, pieces } = this.#open;
+    const data = zstdCompressSync(Buffer.concat([...pieces.values()]), {
+      params: { [constants.ZSTD_c_checksumFlag]: 1 },
+    });
+    this.#db.run('UPDATE packs SET data = ? WHERE key = ?', data, key);
+    this.#open = null;
+  }
+
+  forget(): void {
+    this.#open = null;
+    this.#cache.clear();
+  }
+}

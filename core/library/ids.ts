@@ -1,0 +1,29 @@
+import { hash } from 'node:crypto';
+import type { ApprovalRequest, SessionRef } from '../sources/updates.ts';
+
+// Ids are stored, exported and typed by people, so how they are made must never change.
+
+const ALPHABET = '0123456789abcdefghjkmnpqrstvwxyz';
+
+function shortHash(...parts: unknown[]): string {
+  const digest = hash('sha256', JSON.stringify(parts), 'buffer');
+  return Array.from(digest.subarray(0, 10), (byte) => ALPHABET[byte % ALPHABET.length]).join('');
+}
+
+export function storeIdOf(source: string, path: string): string {
+  return shortHash('store', source, path);
+}
+
+export function sessionIdOf(source: string, ref: SessionRef): string {
+  return shortHash(source, ref.nativeId, ref.scope ?? null);
+}
+
+export function checkpointIdOf(sessionId: string, nativeId: string): string {
+  return `${sessionId}-c${shortHash(nativeId)}`;
+}
+
+/** Covers what is asked, so that changed arguments make a different approval. */
+export function approvalIdOf(sessionId: string, request: ApprovalRequest): string {
+  const calls = request.calls.map((call) => [call.name, call.arguments]);
+  return `${sessionId}-a${shortHash(request.key, calls, request.question ?? null, request.snapshot ?? false)}`;
+}

@@ -1,0 +1,47 @@
+import { APPROVALS_SCHEMA } from './approvals-schema.ts';
+import { ContentStore } from './content/content-store.ts';
+import { Database } from './database.ts';
+import { HISTORY_SCHEMA } from './history-schema.ts';
+import { companionPath } from './location.ts';
+
+/** One connection to the library. Any number of threads and processes may each hold their own. */
+export class Library {
+  readonly path: string;
+  readonly history: Database;
+  readonly approvals: Database;
+  readonly content: ContentStore;
+
+  constructor(path: string) {
+    this.path = path;
+    this.history = new Database(path, HISTORY_SCHEMA);
+    try {
+      this.approvals = new Database(companionPath(path, 'approvals'), APPROVALS_SCHEMA);
+    } catch (error) {
+      this.history.close();
+      throw error;
+    }
+    this.content = new ContentStore(this.history);
+  }
+
+  /**
+   * A transaction on the history that may add content. It may also write approvals, but never the other way
+   * round: one order of locks means no deadlock.
+   */
+  write<Result>(write: () => Result): Result {
+    try {
+      return this.history.write(() => {
+        const result = write();
+        this.content.flush();
+        return result;
+      });
+    } catch (error) {
+      this.content.forget();
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.approvals.close();
+    this.history.close();
+  }
+}

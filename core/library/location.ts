@@ -1,0 +1,19 @@
+import { statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+
+/** The history file. A folder stands for the `library.sqlite` in it. */
+export function resolveLibraryPath(flag?: string): string {
+  const chosen = flag || process.env.STEPBACK_LIBRARY;
+  if (!chosen) return join(envPaths('stepback', { suffix: '' }).data, 'library.sqlite');
+  const namesFolder = /[/\\]$/.test(chosen) || statSync(chosen, { throwIfNoEntry: false })?.isDirectory();
+  return namesFolder ? resolve(chosen, 'library.sqlite') : resolve(chosen);
+}
+
+/** What is kept beside the history file. */
+export function companionPath(
+  libraryPath: string,
+  name: 'approvals' | 'secrets' | 'examples' | 'signal',
+): string {
+  return `${libraryPath}.${name}`;
+}

@@ -1,0 +1,93 @@
+import { StepbackError } from '#shared/errors.ts';
+import type { CheckpointRow, SessionRow } from '../history-schema.ts';
+import { checkpointIdOf } from '../ids.ts';
+import type { Library } from '../library.ts';
+
+export interface Step {
+  session: SessionRow;
+  checkpoint: CheckpointRow;
+}
+
+export function findSession({ history }: Library, id: string | null): SessionRow | undefined {
+  return history.get('SELECT * FROM sessions WHERE id = ?', id);
+}
+
+export function findCheckpoint(
+  { history }: Library,
+  session: SessionRow,
+  nativeId: string | null,
+): CheckpointRow | undefined {
+  if (nativeId === null) return undefined;
+  return history.get('SELECT * FROM checkpoints WHERE id = ?', checkpointIdOf(session.id, nativeId));
+}
+
+export function findHead(library: Library, session: SessionRow): CheckpointRow | undefined {
+  return (
+    findCheckpoint(library, session, session.head) ??
+    library.history.get(
+      'SELECT * FROM checkpoints WHERE session = ? ORDER BY position DESC LIMIT 1',
+      session.key,
+    )
+  );
+}
+
+/** Only one that comes first counts, as in the timeline, so every walk up the tree ends. */
+export function findParent(library: Library, { session, checkpoint }: Step): CheckpointRow | undefined {
+  const parent = findCheckpoint(library, session, checkpoint.parent);
+  return parent && parent.position < checkpoint.position ? parent : undefined;
+}
+
+/** The checkpoint, then its parent, and so on. */
+export function* lineFrom(library: Library, { session, checkpoint }: Step): Generator<CheckpointRow> {
+  for (
+    let row: CheckpointRow | undefined = checkpoint;
+    row;
+    row = findParent(library, { session, checkpoint: row })
+  ) {
+    yield row;
+  }
+}
+
+function onlyMatch<Row extends { id: string }>(rows: Row[], noun: string, given: string): Row {
+  const [row] = rows;
+  if (!row) throw new StepbackError('not-found', `There is no ${noun} "${given}".`);
+  if (rows.length === 1) return row;
+  const ids = rows.map(({ id }) => id).join(', ');
+  throw new StepbackError(
+    'invalid',
+    `More than one ${noun} has the native id "${given}". Use one of these ids: ${ids}.`,
+  );
+}
+
+function sessionsNamed(library: Library, id: string): SessionRow[] {
+  const session = findSession(library, id);
+  return session ? [session] : library.history.all('SELECT * FROM sessions WHERE nativeId = ? LIMIT 10', id);
+}
+
+function checkpointsNamed({ history }: Library, id: string): CheckpointRow[] {
+  const checkpoint = history.get<CheckpointRow>('SELECT * FROM checkpoints WHERE id = ?', id);
+  return checkpoint ? [checkpoint] : history.all('SELECT * FROM checkpoints WHERE nativeId = ? LIMIT 10', id);
+}
+
+function stepOf({ history }: Library, checkpoint: CheckpointRow): Step {
+  const sessions = history.all<SessionRow>('SELECT * FROM sessions WHERE key = ?', checkpoint.session);
+  return { session: onlyMatch(sessions, 'session of', checkpoint.id), checkpoint };
+}
+
+/** By our id, or by a native id that only one has. */
+export function requireSession(library: Library, id: string): SessionRow {
+  return onlyMatch(sessionsNamed(library, id), 'session', id);
+}
+
+export function requireStep(library: Library, id: string): Step {
+  return stepOf(library, onlyMatch(checkpointsNamed(library, id), 'checkpoint', id));
+}
+
+export function requireSessionOrStep(
+  library: Library,
+  id: string,
+): { session: SessionRow; checkpoint?: CheckpointRow } {
+  const sessions = sessionsNamed(library, id);
+  if (sessions.length > 0) return { session: onlyMatch(sessions, 'session', id) };
+  return stepOf(library, onlyMatch(checkpointsNamed(library, id), 'session or checkpoint', id));
+}

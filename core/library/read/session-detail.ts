@@ -1,0 +1,86 @@
+import { StepbackError } from '#shared/errors.ts';
+import { parseJson } from '#shared/json.ts';
+import type { Field, Notice } from '#shared/model/field.ts';
+import type { Branch, CheckpointPlace, RelatedSession, SessionDetail } from '#shared/model/session.ts';
+import type { BranchRow, CheckpointRow, SessionDetailRow, SessionRow } from '../history-schema.ts';
+import type { Library } from '../library.ts';
+import { findStore } from '../stores.ts';
+import { findCheckpoint, findHead } from './lookup.ts';
+import { selectSessions, toSession, type ListedRow } from './session-list.ts';
+import { usageOutsideSteps } from './usage.ts';
+import { waitingCheckpoints } from './waiting.ts';
+
+function placeOf(row: CheckpointRow | undefined): CheckpointPlace | null {
+  return row ? { id: row.id, position: row.position, branch: row.branch } : null;
+}
+
+function toBranch({ number, parentBranch, parentPosition, first, last, namespace }: BranchRow): Branch {
+  const parent =
+    parentBranch === null || parentPosition === null
+      ? null
+      : { branch: parentBranch, position: parentPosition };
+  return { number, parent, first, last, namespace };
+}
+
+/** Children of one parent, each with the parent's checkpoint that it came from. */
+function relate(library: Library, parent: SessionRow | undefined, children: ListedRow[]): RelatedSession[] {
+  const callIds = children.flatMap((child) => child.parentCall ?? []);
+  const calls =
+    parent && callIds.length > 0
+      ? library.history.all<{ callId: string; id: string }>(
+          `SELECT tool.value ->> 'callId' AS callId, checkpoints.id FROM checkpoints, json_each(tools) tool
+           WHERE session = ? AND tool.value ->> 'called' AND callId IN (SELECT value FROM json_each(?))`,
+          parent.key,
+          JSON.stringify(callIds),
+        )
+      : [];
+  const checkpointsByCall = new Map<string | null, string>(calls.map(({ callId, id }) => [callId, id]));
+  return children.map((child) => ({
+    ...toSession(child),
+    parentCheckpointId:
+      (parent && findCheckpoint(library, parent, child.parentCheckpoint)?.id) ??
+      checkpointsByCall.get(child.parentCall) ??
+      null,
+    parentCallId: child.parentCall,
+  }));
+}
+
+function findFocus(library: Library, session: SessionRow): CheckpointRow | undefined {
+  const { history } = library;
+  const [waiting] = waitingCheckpoints(library, session.id);
+  if (waiting) return history.get('SELECT * FROM checkpoints WHERE id = ?', waiting);
+  if (session.status !== 'failed') return undefined;
+  return history.get(
+    'SELECT * FROM checkpoints WHERE session = ? AND error IS NOT NULL ORDER BY position DESC LIMIT 1',
+    session.key,
+  );
+}
+
+export function readDetailRow({ history }: Library, session: SessionRow): SessionDetailRow {
+  const row = history.get<SessionDetailRow>('SELECT * FROM session_details WHERE key = ?', session.key);
+  if (!row) throw new StepbackError('not-found', `There is no session "${session.id}".`);
+  return row;
+}
+
+export function readSessionDetail(library: Library, session: SessionRow): Omit<SessionDetail, 'obstacles'> {
+  const { fields, notices } = readDetailRow(library, session);
+  const [parent] = selectSessions(library, 'WHERE id = :id', { id: session.parentId });
+  const [self] = relate(library, parent, selectSessions(library, 'WHERE id = :id', { id: session.id }));
+  if (!self) throw new StepbackError('not-found', `There is no session "${session.id}".`);
+  const children = selectSessions(library, 'WHERE parentId = :id ORDER BY startedAt, id', { id: session.id });
+  const head = findHead(library, session);
+  return {
+    ...self,
+    storePath: findStore(library, session.store)?.path ?? null,
+    parent: parent ? toSession(parent) : null,
+    children: relate(library, session, children),
+    fields: parseJson<Field[]>(fields),
+    notices: parseJson<Notice[]>(notices),
+    usageOutsideSteps: usageOutsideSteps(library, session),
+    branches: library.history
+      .all<BranchRow>('SELECT * FROM branches WHERE session = ? ORDER BY number', session.key)
+      .map(toBranch),
+    head: placeOf(head),
+    focus: placeOf(findFocus(library, session) ?? head),
+  };
+}

@@ -1,0 +1,145 @@
+import type { CheckedInput, Page } from '#shared/api.ts';
+import {
+  RUNNING_TIMEOUT_MS,
+  type Session,
+  type SessionFacets,
+  type SessionSortKey,
+  type SessionStatus,
+} from '#shared/model/session.ts';
+import type { SqlValue } from '../database.ts';
+import type { SessionRow } from '../history-schema.ts';
+import type { Library } from '../library.ts';
+import { usageOf } from './usage.ts';
+import { waitingBySession } from './waiting.ts';
+
+export interface ListedRow extends SessionRow {
+  pendingCount: number;
+  shownStatus: SessionStatus;
+  activeStore: string | null;
+  example: number | null;
+}
+
+const LISTED = `(
+  SELECT sessions.*, example, iif(removed, NULL, stores.id) AS activeStore,
+    coalesce(:waiting ->> ('$."' || sessions.id || '"'), 0) AS pendingCount,
+    CASE
+      WHEN :waiting ->> ('$."' || sessions.id || '"') THEN 'waiting'
+      WHEN status IN ('running', 'waiting') AND (missing OR removed) THEN 'idle'
+      WHEN status = 'running' AND coalesce(lastActivityAt, 0) < :quietSince THEN 'idle'
+      ELSE status
+    END AS shownStatus
+  FROM sessions LEFT JOIN stores ON stores.id = store)`;
+
+const SORTS: Record<SessionSortKey, string> = {
+  title: 'coalesce(title, nativeId) COLLATE NOCASE',
+  source: 'source',
+  project: 'project COLLATE NOCASE',
+  status: 'shownStatus',
+  checkpointCount: 'checkpointCount',
+  tokens: 'input + cacheRead + cacheWrite + output',
+  lastActivityAt: 'lastActivityAt',
+  pendingCount: 'pendingCount',
+};
+
+// A subagent whose parent is not in the library is listed, or nothing would lead to it.
+const NOT_UNDER_A_PARENT = `(relation IS NOT 'subagent' OR parentId NOT IN (SELECT id FROM sessions))`;
+
+function now(library: Library): Record<string, SqlValue> {
+  return { waiting: waitingBySession(library), quietSince: Date.now() - RUNNING_TIMEOUT_MS };
+}
+
+/** Sessions with their status as of now. `clauses` starts at WHERE. */
+export function selectSessions(
+  library: Library,
+  clauses: string,
+  parameters: Record<string, SqlValue>,
+): ListedRow[] {
+  return library.history.all(`SELECT * FROM ${LISTED} ${clauses}`, { ...parameters, ...now(library) });
+}
+
+export function titleOf(session: SessionRow): string {
+  return session.title || session.nativeId;
+}
+
+export function toSession(row: ListedRow): Session {
+  const {
+    id,
+    source,
+    nativeId,
+    project,
+    worktree,
+    branch,
+    checkpointCount,
+    pendingCount,
+    parentId,
+    relation,
+  } = row;
+  return {
+    id,
+    source,
+    nativeId,
+    title: titleOf(row),
+    project,
+    worktree,
+    branch,
+    status: row.shownStatus,
+    checkpointCount,
+    pendingCount,
+    parentId,
+    relation,
+    usage: usageOf(row),
+    model: row.model,
+    startedAt: row.startedAt,
+    lastActivityAt: row.lastActivityAt,
+    storeId: row.activeStore,
+    example: Boolean(row.example),
+    kept: Boolean(row.missing),
+  };
+}
+
+export function listSessions(library: Library, query: CheckedInput<'sessions.list'>): Page<Session> {
+  const { source, project, worktree, branch, offset, limit } = query;
+  const exact = Object.entries({
+    source,
+    project,
+    worktree,
+    branch,
+    shownStatus: query.status,
+    store: query.storeId,
+  }).filter((filter): filter is [string, string] => filter[1] !== undefined);
+  const words = query.text?.split(/\s+/).filter(Boolean) ?? [];
+  const conditions = [
+    query.subagents ? 'true' : NOT_UNDER_A_PARENT,
+    ...exact.map(([column]) => `${column} = :${column}`),
+    words.length === 0
+      ? 'true'
+      : `NOT EXISTS (SELECT 1 FROM json_each(:words) word
+           WHERE NOT instr(fold(concat_ws(' ', title, nativeId, listed.id, project, branch)), fold(word.value)))`,
+  ];
+  const where = `listed WHERE ${conditions.join(' AND ')}`;
+  const parameters = { ...Object.fromEntries(exact), words: JSON.stringify(words), offset, limit };
+  const order = `${SORTS[query.sort]} ${query.descending ? 'DESC' : 'ASC'} NULLS LAST, lastActivityAt DESC, id`;
+  return {
+    total: library.history.count(`SELECT count(*) FROM ${LISTED} ${where}`, {
+      ...parameters,
+      ...now(library),
+    }),
+    rows: selectSessions(library, `${where} ORDER BY ${order} LIMIT :limit OFFSET :offset`, parameters).map(
+      toSession,
+    ),
+  };
+}
+
+export function sessionFacets({ history }: Library): SessionFacets {
+  const facet = (column: keyof SessionFacets): SessionFacets['source'] =>
+    history.all(
+      `SELECT ${column} AS value, count(*) AS count FROM sessions
+       WHERE ${column} IS NOT NULL AND ${NOT_UNDER_A_PARENT} GROUP BY 1 ORDER BY 2 DESC, 1`,
+    );
+  return {
+    source: facet('source'),
+    project: facet('project'),
+    worktree: facet('worktree'),
+    branch: facet('branch'),
+  };
+}

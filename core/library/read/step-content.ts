@@ -1,0 +1,26 @@
+import type { CheckpointBody } from '#core/sources/updates.ts';
+import type { Item } from '#shared/model/item.ts';
+import type { CheckpointRow, PartRow } from '../history-schema.ts';
+import type { Library } from '../library.ts';
+
+export function readParts({ history }: Library, session: number, checkpoint: number): PartRow[] {
+  return history.all(
+    'SELECT * FROM parts WHERE session = ? AND checkpoint = ? ORDER BY sortOrder, name',
+    session,
+    checkpoint,
+  );
+}
+
+export function readPartItems({ content }: Library, part: PartRow): Item[] {
+  return part.items === null ? [] : content.getJson<Item[]>(part.items);
+}
+
+export function readItems(library: Library, checkpoint: CheckpointRow): Item[] {
+  return readParts(library, checkpoint.session, checkpoint.key).flatMap((part) =>
+    readPartItems(library, part),
+  );
+}
+
+export function readBody({ content }: Library, checkpoint: CheckpointRow): CheckpointBody {
+  return checkpoint.body === null ? {} : content.getJson<CheckpointBody>(checkpoint.body);
+}

@@ -1,0 +1,111 @@
+import { StepbackError } from '#shared/errors.ts';
+import { parseJson, type Json } from '#shared/json.ts';
+import type { Problem } from '#shared/model/store.ts';
+import type { StoreRow } from './history-schema.ts';
+import { storeIdOf } from './ids.ts';
+import type { Library } from './library.ts';
+
+/** A file with a fault on every line must not fill the library with reports of them. */
+const MAX_PROBLEMS_PER_UNIT = 100;
+
+/** No source has this unit: it holds the problem of a store that cannot be read at all. */
+export const WHOLE_STORE = '\u0001store';
+
+export function activeStores({ history }: Library): StoreRow[] {
+  return history.all('SELECT * FROM stores WHERE NOT removed ORDER BY addedAt, path');
+}
+
+/** Removed stores too: their sessions can still be forked and restored. */
+export function findStore({ history }: Library, id: string | null): StoreRow | undefined {
+  return history.get('SELECT * FROM stores WHERE id = ?', id);
+}
+
+export function requireActiveStore(library: Library, idOrPath: string): StoreRow {
+  const matches = activeStores(library).filter(({ id, path }) => id === idOrPath || path === idOrPath);
+  const [store] = matches;
+  if (!store) throw new StepbackError('not-found', `There is no store "${idOrPath}".`);
+  if (matches.length === 1) return store;
+  const ids = matches.map(({ id, source }) => `${id} (${source})`).join(', ');
+  throw new StepbackError(
+    'invalid',
+    `Several stores have the path ${idOrPath}. Use one of their ids: ${ids}.`,
+  );
+}
+
+export function registerStore({ history }: Library, source: string, path: string, example: boolean): string {
+  const id = storeIdOf(source, path);
+  history.run(
+    `INSERT INTO stores (id, source, path, example, addedAt) VALUES (?, ?, ?, ?, ?)
+     ON CONFLICT DO UPDATE SET removed = 0, revision = revision + 1 WHERE removed`,
+    id,
+    source,
+    path,
+    Number(example),
+    Date.now(),
+  );
+  return id;
+}
+
+/** Its cursors stay, because they hold what keeps its sessions' ids the same if it is added again. */
+export function markStoreRemoved({ history }: Library, id: string): void {
+  history.run('UPDATE stores SET removed = 1, revision = revision + 1 WHERE id = ?', id);
+}
+
+export function readCursors({ history }: Library, storeId: string): Map<string, Json> {
+  const rows = history.all<{ unit: string; value: string }>(
+    'SELECT unit, value FROM cursors WHERE store = ?',
+    storeId,
+  );
+  return new Map(rows.map(({ unit, value }) => [unit, parseJson(value)]));
+}
+
+export function writeCursor({ history }: Library, storeId: string, unit: string, cursor: Json): void {
+  if (cursor === null) {
+    history.run('DELETE FROM cursors WHERE store = ? AND unit = ?', storeId, unit);
+    return;
+  }
+  history.run(
+    'INSERT INTO cursors VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value WHERE value <> excluded.value',
+    storeId,
+    unit,
+    JSON.stringify(cursor),
+  );
+}
+
+export function problemsOf({ history }: Library, storeId: string): Problem[] {
+  return history.all(
+    'SELECT path, message FROM problems WHERE store = ? GROUP BY 1, 2 ORDER BY min(rowid)',
+    storeId,
+  );
+}
+
+export function couldNotBeRead({ history }: Library, storeId: string): boolean {
+  return Boolean(history.get('SELECT 1 FROM problems WHERE store = ? AND unit = ?', storeId, WHOLE_STORE));
+}
+
+/** Writes nothing when the unit's problems stay as they are. */
+export function writeProblems(
+  { history }: Library,
+  storeId: string,
+  unit: string,
+  problems: Problem[],
+  mode: 'add' | 'replace',
+): void {
+  const where = 'FROM problems WHERE store = ? AND unit = ?';
+  const kept = history.all<Problem>(`SELECT path, message ${where} ORDER BY rowid`, storeId, unit);
+  const identity = ({ path, message }: Problem): string => JSON.stringify([path, message]);
+  const distinct = new Map(
+    [...(mode === 'add' ? kept : []), ...problems].map((each) => [identity(each), each]),
+  );
+  const wanted = [...distinct.values()].slice(0, MAX_PROBLEMS_PER_UNIT + 1);
+  const overflow = wanted[MAX_PROBLEMS_PER_UNIT];
+  if (overflow) {
+    const message = `There are more problems than these ${MAX_PROBLEMS_PER_UNIT}.`;
+    wanted[MAX_PROBLEMS_PER_UNIT] = { path: overflow.path, message };
+  }
+  if (wanted.map(identity).join() === kept.map(identity).join()) return;
+  history.run(`DELETE ${where}`, storeId, unit);
+  for (const { path, message } of wanted) {
+    history.run('INSERT OR IGNORE INTO problems VALUES (?, ?, ?, ?)', storeId, unit, path, message);
+  }
+}

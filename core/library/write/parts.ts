@@ -1,0 +1,67 @@
+import type { Part } from '#core/sources/updates.ts';
+import type { PartRow } from '../history-schema.ts';
+import type { Library } from '../library.ts';
+
+export interface PartOwner {
+  session: number;
+  checkpoint: number;
+  /** It was only just inserted, so there is nothing to look up. */
+  isNew: boolean;
+  /** The key of the checkpoint with this native id, by default the parent. */
+  findRelative(nativeId?: string): number | undefined;
+}
+
+export function writeParts({ history, content }: Library, owner: PartOwner, parts: Part[]): void {
+  const find = (checkpoint: number | undefined, name: string): PartRow | undefined =>
+    checkpoint === undefined
+      ? undefined
+      : history.get(
+          'SELECT * FROM parts WHERE session = ? AND checkpoint = ? AND name = ?',
+          owner.session,
+          checkpoint,
+          name,
+        );
+
+  for (const part of parts) {
+    const previous = owner.isNew ? undefined : find(owner.checkpoint, part.key);
+    const like = (column: 'native' | 'items') => (): number | null =>
+      previous?.[column] ?? find(owner.findRelative(part.base), part.key)?.[column] ?? null;
+
+    const sortOrder = part.order ?? previous?.sortOrder ?? 0;
+    const type = part.native?.type ?? previous?.type ?? null;
+    const native = part.native ? content.put(part.native.bytes, like('native')) : (previous?.native ?? null);
+    let items = part.items ? null : (previous?.items ?? null);
+    if (part.items?.length) items = content.putJson(part.items, like('items'));
+
+    const sameRecords = previous?.native === native && previous.items === items;
+    if (sameRecords && previous.sortOrder === sortOrder && previous.type === type) continue;
+
+    const place = [owner.session, owner.checkpoint, part.key];
+    if (part.keepReplaced && previous?.native && previous.native !== native) {
+      history.run(
+        'INSERT OR REPLACE INTO revisions VALUES (?, ?, ?, ?, ?, ?)',
+        ...place,
+        previous.type,
+        previous.native,
+        Date.now(),
+      );
+    }
+    history.run(
+      'INSERT OR REPLACE INTO parts VALUES (?, ?, ?, ?, ?, ?, ?)',
+      ...place,
+      sortOrder,
+      type,
+      native,
+      items,
+    );
+  }
+}
+
+export function dropOtherParts({ history }: Library, owner: PartOwner, parts: Part[]): void {
+  history.run(
+    'DELETE FROM parts WHERE session = ? AND checkpoint = ? AND name NOT IN (SELECT value FROM json_each(?))',
+    owner.session,
+    owner.checkpoint,
+    JSON.stringify(parts.map((part) => part.key)),
+  );
+}

@@ -1,0 +1,141 @@
+import type { SessionFacts, SessionUpdate } from '#core/sources/updates.ts';
+import { oneLine } from '#shared/visible-text.ts';
+import { SESSION_ITSELF, type SessionDetailRow, type SessionRow, type StoreRow } from '../history-schema.ts';
+import { sessionIdOf } from '../ids.ts';
+import type { Library } from '../library.ts';
+import { findSession, requireSession } from '../read/lookup.ts';
+import { findStore } from '../stores.ts';
+import { writeCheckpoint } from './checkpoints.ts';
+import { writeParts } from './parts.ts';
+import { projectOf } from './project.ts';
+import { placeCheckpoints } from './timeline.ts';
+import { UsageLedger } from './usage-ledger.ts';
+
+const TITLE_LENGTH = 200;
+
+type LineageColumns = Partial<Pick<SessionRow, 'parentId' | 'relation' | 'parentCheckpoint' | 'parentCall'>>;
+
+export interface SessionChange {
+  id: string;
+  isNew: boolean;
+  newCheckpoints: number;
+}
+
+/** When two stores hold one session, as after a copy, the one with the latest activity speaks for it. */
+function speaksFor(library: Library, store: StoreRow, session: SessionRow, facts: SessionFacts): boolean {
+  if (session.store === store.id) return true;
+  if (facts.missing) return false;
+  if (session.missing || findStore(library, session.store)?.removed) return true;
+  return (facts.lastActivityAt ?? 0) >= (session.lastActivityAt ?? 0);
+}
+
+function lineageOf({ history }: Library, session: SessionRow, { parent }: SessionFacts): LineageColumns {
+  const ours = history.get<LineageColumns>(
+    `SELECT parentId, parentCheckpoint, 'fork' AS relation FROM forks WHERE sessionId = ?`,
+    session.id,
+  );
+  if (ours || !parent) return ours ?? {};
+  const parentId = sessionIdOf(session.source, parent.session);
+  if (parentId === session.id) return {};
+  return {
+    parentId,
+    relation: parent.relation,
+    parentCheckpoint: parent.checkpoint,
+    parentCall: parent.callId,
+  };
+}
+
+function placeColumns(
+  session: SessionRow,
+  { cwd, branch, lastActivityAt }: SessionFacts,
+): Partial<SessionRow> {
+  if (!cwd || cwd === session.cwd) return { branch };
+  const { project, worktree, head } = projectOf(cwd);
+  // Today's branch is the run's only if nothing has been checked out since the run.
+  const branchThen = head && head.since <= (lastActivityAt ?? 0) ? head.branch : undefined;
+  return { cwd, project, worktree, branch: branch ?? session.branch ?? branchThen };
+}
+
+function writeFacts(library: Library, session: SessionRow, facts: SessionFacts, ledger: UsageLedger): void {
+  const { history } = library;
+  const { title, model, status, startedAt, lastActivityAt, head, missing } = facts;
+  const changed = history.patch('sessions', session, {
+    model,
+    status,
+    startedAt,
+    lastActivityAt,
+    head,
+    title: title && oneLine(title, TITLE_LENGTH),
+    missing: missing === undefined ? undefined : Number(missing),
+    ...placeColumns(session, facts),
+    ...lineageOf(library, session, facts),
+  });
+  if (changed.includes('parentId')) ledger.reconsiderFamily(session.id);
+
+  const details = history.get<SessionDetailRow>('SELECT * FROM session_details WHERE key = ?', session.key);
+  const [fields, notices, address] = [facts.fields, facts.notices, facts.address].map((value) =>
+    JSON.stringify(value),
+  );
+  if (details) history.patch('session_details', details, { fields, notices, address });
+}
+
+export function writeSession(
+  library: Library,
+  store: StoreRow,
+  update: SessionUpdate,
+  ledger: UsageLedger,
+): SessionChange {
+  const { history } = library;
+  const id = sessionIdOf(store.source, update.ref);
+  const previous = findSession(library, id);
+  if (!previous) {
+    const { nativeId, scope = null } = update.ref;
+    const key = history.insert('sessions', { id, source: store.source, nativeId, scope, store: store.id });
+    history.insert('session_details', { key });
+  }
+  const session = previous ?? requireSession(library, id);
+
+  const speaks = speaksFor(library, store, session, update);
+  if (speaks) {
+    const takesOver = history.patch('sessions', session, { store: store.id }).length > 0;
+    writeFacts(library, session, takesOver ? { ...update, missing: false } : update, ledger);
+    const owner = {
+      session: session.key,
+      checkpoint: SESSION_ITSELF,
+      isNew: !previous,
+      findRelative: () => undefined,
+    };
+    writeParts(library, owner, update.parts ?? []);
+  }
+
+  const changes = (update.checkpoints ?? []).map((checkpoint) =>
+    writeCheckpoint(library, session, speaks ? checkpoint : { ...checkpoint, dropOtherParts: false }),
+  );
+  const newCheckpoints = changes.filter((change) => change === 'added').length;
+  const anyMoved = changes.includes('moved');
+  if (newCheckpoints > 0 || anyMoved) placeCheckpoints(library, session, anyMoved);
+
+  for (const usage of update.usage ?? []) ledger.record(session, usage);
+  return { id, isNew: !previous, newCheckpoints };
+}
+
+/** Keeps the lineage of a fork that Stepback made, whether or not the fork has been read yet. */
+export function recordFork(
+  library: Library,
+  sessionId: string,
+  parentId: string,
+  parentCheckpoint: string,
+): void {
+  library.write(() => {
+    library.history.run(
+      'INSERT OR REPLACE INTO forks VALUES (?, ?, ?)',
+      sessionId,
+      parentId,
+      parentCheckpoint,
+    );
+    const session = findSession(library, sessionId);
+    const ledger = new UsageLedger(library);
+    if (session) writeFacts(library, session, {}, ledger);
+    ledger.settle();
+  });
+}

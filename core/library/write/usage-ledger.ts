@@ -1,0 +1,112 @@
+import type { UsageUpdate } from '#core/sources/updates.ts';
+import type { SessionRow } from '../history-schema.ts';
+import { sessionIdOf } from '../ids.ts';
+import type { Library } from '../library.ts';
+
+interface Holder {
+  session: number;
+  id: string;
+  origin: string | null;
+  owned: number;
+}
+
+/** Collects one transaction's changes to usage, then settles who owns each response and what the totals are. */
+export class UsageLedger {
+  readonly #library: Library;
+  readonly #responses = new Set<string>();
+  readonly #sessions = new Set<number>();
+  readonly #depths = new Map<string, number>();
+
+  constructor(library: Library) {
+    this.#library = library;
+  }
+
+  record(session: SessionRow, { key, usage, checkpoint, at, model, origin }: UsageUpdate): void {
+    const { history } = this.#library;
+    const response = `${session.source}:${key}`;
+    const { changes } = usage
+      ? history.run(
+          `INSERT INTO responses VALUES
+             (:session, :response, :checkpoint, :at, :model, :origin, 1, :input, :cacheRead, :cacheWrite, :output, :reasoning)
+           ON CONFLICT DO UPDATE SET (checkpoint, at, model, origin, input, cacheRead, cacheWrite, output, reasoning) =
+             (:checkpoint, :at, :model, :origin, :input, :cacheRead, :cacheWrite, :output, :reasoning)
+           WHERE (checkpoint, at, model, origin, input, cacheRead, cacheWrite, output, reasoning) IS NOT
+             (:checkpoint, :at, :model, :origin, :input, :cacheRead, :cacheWrite, :output, :reasoning)`,
+          {
+            ...usage,
+            session: session.key,
+            response,
+            checkpoint,
+            at,
+            model,
+            origin: origin ? sessionIdOf(session.source, origin) : null,
+          },
+        )
+      : history.run('DELETE FROM responses WHERE session = ? AND response = ?', session.key, response);
+    if (changes === 0) return;
+    this.#responses.add(response);
+    this.#sessions.add(session.key);
+  }
+
+  /** Call when a session's place in a lineage changes, or before it is deleted: owners may change below it. */
+  reconsiderFamily(sessionId: string): void {
+    const shared = this.#library.history.column<string>(
+      `WITH RECURSIVE family(id) AS (SELECT ? UNION SELECT sessions.id FROM sessions JOIN family ON parentId = family.id)
+       SELECT own.response FROM family CROSS JOIN sessions USING (id) CROSS JOIN responses own ON own.session = sessions.key
+       WHERE EXISTS (SELECT 1 FROM responses other WHERE other.response = own.response AND other.session <> own.session)`,
+      sessionId,
+    );
+    for (const response of shared) this.#responses.add(response);
+  }
+
+  /** Returns the ids of the sessions whose totals were worked out again. */
+  settle(): string[] {
+    for (const response of this.#responses) this.#assignOwner(response);
+    return [...this.#sessions].flatMap((key) =>
+      this.#library.history.column<string>(
+        `UPDATE sessions SET (input, cacheRead, cacheWrite, output, reasoning) =
+           (SELECT sum(input * owned), sum(cacheRead * owned), sum(cacheWrite * owned), sum(output * owned), sum(reasoning * owned)
+            FROM responses WHERE session = :key)
+         WHERE key = :key RETURNING id`,
+        { key },
+      ),
+    );
+  }
+
+  /** The origin that a record names, else the one nearest the lineage root, else the lowest id. */
+  #assignOwner(response: string): void {
+    const { history } = this.#library;
+    const holders = history.all<Holder>(
+      'SELECT session, id, origin, owned FROM responses JOIN sessions ON key = session WHERE response = ? ORDER BY id',
+      response,
+    );
+    const origins = new Set(holders.map((holder) => holder.origin));
+    const named = holders.filter((holder) => origins.has(holder.id));
+    const [owner] = (named.length > 0 ? named : holders).toSorted(
+      (left, right) => this.#depthOf(left.id) - this.#depthOf(right.id),
+    );
+    for (const holder of holders) {
+      const owned = Number(holder === owner);
+      if (holder.owned === owned) continue;
+      history.run(
+        'UPDATE responses SET owned = ? WHERE session = ? AND response = ?',
+        owned,
+        holder.session,
+        response,
+      );
+      this.#sessions.add(holder.session);
+    }
+  }
+
+  #depthOf(sessionId: string): number {
+    const depth =
+      this.#depths.get(sessionId) ??
+      this.#library.history.count(
+        `WITH RECURSIVE line(id) AS (SELECT ? UNION SELECT parentId FROM sessions JOIN line USING (id))
+         SELECT count(id) FROM line`,
+        sessionId,
+      );
+    this.#depths.set(sessionId, depth);
+    return depth;
+  }
+}
