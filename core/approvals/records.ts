@@ -1,0 +1,75 @@
+import type { ApprovalRow } from '#core/library/approvals-schema.ts';
+import type { Library } from '#core/library/library.ts';
+import type { ApprovalRequest } from '#core/sources/updates.ts';
+import { StepbackError } from '#shared/errors.ts';
+import { parseJson } from '#shared/json.ts';
+import type { Answer, ApprovalState, Decision } from '#shared/model/approval.ts';
+
+export type ApprovalChange = Partial<ApprovalRow> & { state: ApprovalState };
+
+/** Who is named in the audit for what was seen in a store, and not done by a person. */
+export const SYNC_ACTOR = 'sync';
+
+export const UNDECIDED = {
+  state: 'pending',
+  decisions: '[]',
+  answer: null,
+  detail: null,
+  handedOver: 0,
+} as const;
+
+export function findApproval({ approvals }: Library, id: string): ApprovalRow | undefined {
+  return approvals.get('SELECT * FROM approvals WHERE id = ?', id);
+}
+
+export function requireApproval(library: Library, id: string): ApprovalRow {
+  const row = findApproval(library, id);
+  if (!row) throw new StepbackError('not-found', `There is no approval "${id}".`);
+  return row;
+}
+
+export function requestOf(row: ApprovalRow): ApprovalRequest {
+  return parseJson<ApprovalRequest>(row.request);
+}
+
+export function answerOf(row: ApprovalRow): Answer | null {
+  return row.answer === null ? null : parseJson<Answer>(row.answer);
+}
+
+/** One for each call, null where it is undecided. */
+export function decisionsOf(row: ApprovalRow, request: ApprovalRequest): (Decision | null)[] {
+  const decisions = parseJson<(Decision | null)[]>(row.decisions);
+  return request.calls.map((_call, index) => decisions[index] ?? null);
+}
+
+export function audit({ approvals }: Library, row: ApprovalRow, actor: string): void {
+  const detail = { decisions: parseJson(row.decisions), answer: answerOf(row), detail: row.detail };
+  approvals.insert('audit', {
+    approvalId: row.id,
+    at: row.updatedAt,
+    state: row.state,
+    actor,
+    detail: JSON.stringify(detail),
+  });
+}
+
+/**
+ * The only way that an approval changes: with an audit row, and only if nobody has changed it since `row` was
+ * read. Returns the approval as it then stands, whoever won.
+ */
+export function changeApproval(
+  library: Library,
+  row: ApprovalRow,
+  actor: string,
+  change: ApprovalChange,
+): ApprovalRow {
+  return library.approvals.write(() => {
+    const current = requireApproval(library, row.id);
+    if (current.version !== row.version) return current;
+    const patch = { deliverer: null, ...change, version: row.version + 1, updatedAt: Date.now() };
+    library.approvals.patch('approvals', current, patch);
+    const changed = { ...current, ...patch };
+    audit(library, changed, actor);
+    return changed;
+  });
+}

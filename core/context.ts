@@ -1,0 +1,14 @@
+import type { DecisionContext } from './approvals/decide.ts';
+import type { Machine } from './sources/source.ts';
+import type { StoresContext } from './sync/add-stores.ts';
+import type { LiveSync } from './sync/live-sync.ts';
+
+/** What the API's handlers work with. */
+export interface EngineContext extends DecisionContext, StoresContext {
+  examplesPath: string;
+  machine: Machine;
+  /** Set once the engine watches. */
+  live: LiveSync | null;
+  /** Tells this process's listeners, and other processes, of a commit. */
+  announce(sessionIds: string[] | null): void;
+}

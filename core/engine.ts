@@ -1,0 +1,135 @@
+import { randomUUID } from 'node:crypto';
+import { homedir } from 'node:os';
+import { z } from 'zod';
+import {
+  ENGINE_METHODS,
+  type ApiEvent,
+  type EngineMethod,
+  type ExportFormat,
+  type Handlers,
+  type Input,
+  type Result,
+} from '#shared/api.ts';
+import { StepbackError } from '#shared/errors.ts';
+import type { EngineContext } from './context.ts';
+import { exportChunks } from './exchange/export.ts';
+import { approvalHandlers } from './handlers/approvals.ts';
+import { browseHandlers } from './handlers/browse.ts';
+import { exampleHandlers } from './handlers/examples.ts';
+import { exportHandlers } from './handlers/exports.ts';
+import { forkHandlers } from './handlers/forks.ts';
+import { storeHandlers } from './handlers/stores.ts';
+import { Library } from './library/library.ts';
+import { sendSignal, watchSignals } from './library/signal.ts';
+import { SOURCES } from './sources/registry.ts';
+import type { Machine, Source } from './sources/source.ts';
+import { localSyncer } from './sync/local-syncer.ts';
+import { workerSyncer } from './sync/worker-syncer.ts';
+
+export interface EngineOptions {
+  libraryPath: string;
+  /** The shipped `examples` folder. */
+  examplesPath: string;
+  /** Who the audit names for decisions made through this engine. */
+  actor: string;
+  /** The built `sync/worker.ts`. Without it, stores are read in this thread. */
+  syncWorkerUrl?: URL | string;
+  machine?: Machine;
+  sources?: readonly Source[];
+}
+
+/** The one API. The window and the command line are adapters over it. */
+export interface Engine {
+  call<Name extends EngineMethod>(method: Name, input: Input<Name>): Promise<Result<Name>>;
+  /** Returns the function that unsubscribes. */
+  subscribe(listener: (event: ApiEvent) => void): () => void;
+  /** Follows the stores and other processes from now on. */
+  watch(): Promise<void>;
+  exportChunks(id: string, format: ExportFormat): AsyncIterable<string | Uint8Array>;
+  close(): Promise<void>;
+}
+
+function checkInput(method: string, input: unknown): unknown {
+  if (!Object.hasOwn(ENGINE_METHODS, method))
+    throw new StepbackError('invalid', `There is no method "${method}".`);
+  const checked = ENGINE_METHODS[method as EngineMethod].input.safeParse(input);
+  if (!checked.success)
+    throw new StepbackError('invalid', `Bad input for ${method}:\n${z.prettifyError(checked.error)}`);
+  return checked.data;
+}
+
+export function openEngine(options: EngineOptions): Engine {
+  const { libraryPath, examplesPath, actor, syncWorkerUrl, sources = SOURCES } = options;
+  const library = new Library(libraryPath);
+  const self = randomUUID();
+  const listeners = new Set<(event: ApiEvent) => void>();
+  let watching: Promise<() => void> | undefined;
+  let closing: Promise<void> | undefined;
+
+  const tell = (event: ApiEvent): void => listeners.forEach((listener) => listener(event));
+  const emit = (event: ApiEvent): void => {
+    if (event.type === 'changed') sendSignal(libraryPath, self);
+    tell(event);
+  };
+  const syncer = syncWorkerUrl
+    ? workerSyncer(syncWorkerUrl, libraryPath, emit)
+    : localSyncer({ library, sources, emit });
+
+  const context: EngineContext = {
+    library,
+    sources,
+    syncer,
+    actor,
+    examplesPath,
+    live: null,
+    machine: options.machine ?? { home: homedir(), platform: process.platform, env: process.env },
+    announce: (sessionIds) => emit({ type: 'changed', sessionIds }),
+    async storesChanged() {
+      context.announce(null);
+      await context.live?.refresh();
+    },
+  };
+  const handlers: Handlers<EngineMethod> = {
+    ...storeHandlers(context),
+    ...exampleHandlers(context),
+    ...browseHandlers(context),
+    ...approvalHandlers(context),
+    ...forkHandlers(context),
+    ...exportHandlers(context),
+  };
+
+  async function startWatching(): Promise<() => void> {
+    // Loaded on demand: most commands never watch.
+    const { LiveSync } = await import('./sync/live-sync.ts');
+    const live = (context.live = new LiveSync({ library, sources, emit }, syncer));
+    const stop = watchSignals(library, self, () => {
+      tell({ type: 'changed', sessionIds: null });
+      void live.refresh();
+    });
+    await live.refresh();
+    return stop;
+  }
+
+  async function close(): Promise<void> {
+    (await watching)?.();
+    await context.live?.close();
+    await syncer.close();
+    library.close();
+  }
+
+  return {
+    async call(method, input) {
+      const checked = checkInput(method, input);
+      return (handlers[method] as (input: unknown) => Result<typeof method>)(checked);
+    },
+    subscribe(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    async watch() {
+      await (watching ??= startWatching());
+    },
+    exportChunks: (id, format) => exportChunks(libraryPath, sources, id, format),
+    close: () => (closing ??= close()),
+  };
+}

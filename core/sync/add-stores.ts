@@ -1,0 +1,93 @@
+import { resolve } from 'node:path';
+import type { Library } from '#core/library/library.ts';
+import { activeStores, problemsOf, registerStore } from '#core/library/stores.ts';
+import { sourceNamed } from '#core/sources/lookup.ts';
+import type { Source } from '#core/sources/source.ts';
+import type { AddReport, FoundStore, Problem, SyncReport } from '#shared/model/store.ts';
+import { detectStores } from './detect.ts';
+import { depthBelow } from './paths.ts';
+import type { Syncer } from './syncer.ts';
+
+export interface StoresContext {
+  library: Library;
+  sources: readonly Source[];
+  syncer: Syncer;
+  /** The list of stores has changed. */
+  storesChanged(): Promise<void>;
+}
+
+function distinct(problems: Problem[]): Problem[] {
+  return [
+    ...new Map(
+      problems.map((problem) => [JSON.stringify([problem.path, problem.message]), problem]),
+    ).values(),
+  ];
+}
+
+/** A file that one of its source's stores already reads is that store, not a second one. */
+function storeFor({ library, sources }: StoresContext, found: FoundStore): FoundStore {
+  const source = sourceNamed(sources, found.source);
+  const reads = (store: FoundStore): boolean =>
+    source.watch(store.path).some((target) => {
+      const depth = depthBelow(target.path, found.path);
+      return depth > 0 && depth <= target.depth + 1 && target.accepts(found.path);
+    });
+  const { path } =
+    activeStores(library).find((store) => store.source === found.source && reads(store)) ?? found;
+  return { source: found.source, path };
+}
+
+export async function syncStores(
+  { library, syncer }: StoresContext,
+  storeIds: string[],
+): Promise<SyncReport & { failed: string[] }> {
+  const passes = await Promise.all(storeIds.map((id) => syncer.sync(id, null)));
+  return {
+    sessions: passes.reduce((count, pass) => count + pass.sessions, 0),
+    checkpoints: passes.reduce((count, pass) => count + pass.checkpoints, 0),
+    problems: distinct(storeIds.flatMap((id) => problemsOf(library, id))),
+    failed: storeIds.filter((_id, index) => passes[index]?.failed),
+  };
+}
+
+/** Detects, registers and reads. */
+export async function addStores(
+  context: StoresContext,
+  paths: string[],
+  example: boolean,
+): Promise<AddReport> {
+  const { library, sources } = context;
+  const stores = new Map<string, FoundStore>();
+  const searches: { path: string; storeIds: string[]; problems: Problem[] }[] = [];
+  for (const path of paths.map((given) => resolve(given))) {
+    const findings = await detectStores(sources, path);
+    const storeIds = findings.stores.map((found) => {
+      const store = storeFor(context, found);
+      const id = registerStore(library, store.source, store.path, example);
+      stores.set(id, store);
+      return id;
+    });
+    searches.push({ path, storeIds, problems: findings.problems });
+  }
+
+  // Started before the watchers' own first pass, so that the counts are this report's.
+  const [{ failed, ...report }] = await Promise.all([
+    syncStores(context, [...stores.keys()]),
+    context.storesChanged(),
+  ]);
+
+  const holdsSessions = (id: string): boolean =>
+    Boolean(library.history.get('SELECT 1 FROM sessions WHERE store = ?', id));
+  const isReadable = (id: string): boolean =>
+    !failed.includes(id) && (holdsSessions(id) || problemsOf(library, id).length === 0);
+  const reported = new Set(report.problems.map((problem) => problem.path));
+  const unreported = searches
+    .flatMap((search) => search.problems)
+    .filter((problem) => !reported.has(problem.path));
+  return {
+    ...report,
+    problems: distinct([...unreported, ...report.problems]),
+    stores: [...stores].map(([id, store]) => ({ id, ...store })),
+    unreadable: searches.filter((search) => !search.storeIds.some(isReadable)).map((search) => search.path),
+  };
+}

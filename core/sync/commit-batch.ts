@@ -1,0 +1,68 @@
+import { expireRequests, recordRequests } from '#core/approvals/requests.ts';
+import type { StoreRow } from '#core/library/history-schema.ts';
+import type { Library } from '#core/library/library.ts';
+import { findStore, writeCursor, writeProblems } from '#core/library/stores.ts';
+import { writeSession } from '#core/library/write/sessions.ts';
+import { UsageLedger } from '#core/library/write/usage-ledger.ts';
+import type { Source } from '#core/sources/source.ts';
+import type { Batch } from '#core/sources/updates.ts';
+
+export interface Commit {
+  /** The store's revision now. */
+  revision: number;
+  newSessions: number;
+  newCheckpoints: number;
+  /** Null when nothing was written. */
+  changedSessions: string[] | null;
+}
+
+/**
+ * Writes a batch with its cursor, so that a kill at any moment repeats and loses nothing. Returns null, and
+ * writes nothing, if another process has moved the store on since `store` was read.
+ */
+export function commitBatch(
+  library: Library,
+  source: Source,
+  store: StoreRow,
+  batch: Batch,
+  seenAt: number,
+): Commit | null {
+  const rowsWritten = (): number => library.history.rowsWritten + library.approvals.rowsWritten;
+  return library.write(() => {
+    if (findStore(library, store.id)?.revision !== store.revision) return null;
+    const before = rowsWritten();
+    const ledger = new UsageLedger(library);
+    const sessions = (batch.sessions ?? []).map((update) => ({
+      update,
+      ...writeSession(library, store, update, ledger),
+    }));
+    const recounted = ledger.settle();
+
+    if (batch.cursor !== undefined) writeCursor(library, store.id, batch.unit, batch.cursor);
+    if (batch.problems?.length || batch.clearProblems) {
+      writeProblems(
+        library,
+        store.id,
+        batch.unit,
+        batch.problems ?? [],
+        batch.clearProblems ? 'replace' : 'add',
+      );
+    }
+    // Approvals commit first, in their own file. If the history then fails to, the next sync finds them there.
+    for (const { id: sessionId, update } of sessions) {
+      if (update.missing)
+        expireRequests(library, { storeId: store.id, sessionId }, 'The run is no longer in its store.');
+      else if (update.requests)
+        recordRequests(library, { source, storeId: store.id, sessionId, seenAt }, update.requests);
+    }
+
+    const changed = rowsWritten() > before;
+    if (changed) library.history.run('UPDATE stores SET revision = revision + 1 WHERE id = ?', store.id);
+    return {
+      revision: store.revision + Number(changed),
+      newSessions: sessions.filter((session) => session.isNew).length,
+      newCheckpoints: sessions.reduce((count, session) => count + session.newCheckpoints, 0),
+      changedSessions: changed ? [...sessions.map((session) => session.id), ...recounted] : null,
+    };
+  });
+}

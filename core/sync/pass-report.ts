@@ -1,0 +1,63 @@
+import type { StoreRow } from '#core/library/history-schema.ts';
+import type { ApiEvent } from '#shared/api.ts';
+import type { Commit } from './commit-batch.ts';
+
+/** Often enough to look live, seldom enough that listeners do not slow a long import. */
+const INTERVAL_MS = 150;
+
+/** Counts what one pass over a store brings, and tells listeners as it goes. */
+export class PassReport {
+  sessions = 0;
+  checkpoints = 0;
+  readonly #store: StoreRow;
+  readonly #emit: (event: ApiEvent) => void;
+  #untold: Set<string> | null = null;
+  #toldAt = Date.now();
+  #progress = { done: 0, total: 0 };
+  #showedProgress = false;
+
+  constructor(store: StoreRow, emit: (event: ApiEvent) => void) {
+    this.#store = store;
+    this.#emit = emit;
+  }
+
+  add(commit: Commit): void {
+    this.sessions += commit.newSessions;
+    this.checkpoints += commit.newCheckpoints;
+    if (commit.changedSessions) this.changed(commit.changedSessions);
+    this.#tellIfDue();
+  }
+
+  changed(sessionIds: string[]): void {
+    this.#untold ??= new Set();
+    for (const id of sessionIds) this.#untold.add(id);
+  }
+
+  progress(done: number, total: number): void {
+    this.#progress = { done, total };
+    this.#tellIfDue();
+  }
+
+  finish(): void {
+    this.#tell(true);
+  }
+
+  #tellIfDue(): void {
+    if (Date.now() - this.#toldAt < INTERVAL_MS) return;
+    this.#showedProgress = true;
+    this.#tell(false);
+  }
+
+  #tell(finished: boolean): void {
+    if (this.#untold) this.#emit({ type: 'changed', sessionIds: [...this.#untold] });
+    if (this.#showedProgress) {
+      const { id: storeId, path } = this.#store;
+      this.#emit({
+        type: 'progress',
+        progress: { storeId, path, ...this.#progress, checkpoints: this.checkpoints, finished },
+      });
+    }
+    this.#untold = null;
+    this.#toldAt = Date.now();
+  }
+}

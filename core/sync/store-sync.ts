@@ -1,0 +1,135 @@
+import { statSync } from 'node:fs';
+import { setImmediate, setTimeout } from 'node:timers/promises';
+import type { ApprovalContext } from '#core/approvals/channel.ts';
+import { confirmStore } from '#core/approvals/confirm.ts';
+import { causeOf, onFile } from '#core/file-errors.ts';
+import type { StoreRow } from '#core/library/history-schema.ts';
+import { findStore, readCursors, WHOLE_STORE, writeProblems } from '#core/library/stores.ts';
+import { sourceNamed } from '#core/sources/lookup.ts';
+import type { StoreReader } from '#core/sources/source.ts';
+import type { ApiEvent } from '#shared/api.ts';
+import type { Json } from '#shared/json.ts';
+import type { Problem } from '#shared/model/store.ts';
+import { commitBatch } from './commit-batch.ts';
+import { PassReport } from './pass-report.ts';
+import type { PassResult } from './syncer.ts';
+
+/** When two processes read one store, the one that lost a race lets the other get on with it. */
+const BACK_OFF_MS = 200;
+
+export interface SyncContext extends ApprovalContext {
+  emit(event: ApiEvent): void;
+}
+
+interface Reading {
+  reader: StoreReader;
+  cursors: Map<string, Json>;
+  /** The store's revision that `cursors` belong to. */
+  revision: number;
+}
+
+/** Reads one store into the library, a pass at a time. */
+export class StoreSync {
+  readonly #context: SyncContext;
+  readonly #storeId: string;
+  #reading: Reading | null = null;
+  #queue: Promise<unknown> = Promise.resolve();
+  #closed = false;
+
+  constructor(context: SyncContext, storeId: string) {
+    this.#context = context;
+    this.#storeId = storeId;
+  }
+
+  sync(changed: string[] | null): Promise<PassResult> {
+    const pass = this.#queue.then(() => this.#pass(changed));
+    this.#queue = pass.catch(() => {});
+    return pass;
+  }
+
+  /** A pass that is under way stops after its current batch. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#queue;
+    this.#dropReader();
+  }
+
+  #activeStore(): StoreRow | undefined {
+    const store = this.#closed ? undefined : findStore(this.#context.library, this.#storeId);
+    return store?.removed ? undefined : store;
+  }
+
+  async #pass(changed: string[] | null): Promise<PassResult> {
+    const store = this.#activeStore();
+    if (!store) return { sessions: 0, checkpoints: 0, failed: false };
+    const report = new PassReport(store, this.#context.emit);
+    const problems: Problem[] = [];
+    try {
+      while (!(await this.#read(changed, report))) {
+        this.#dropReader();
+        await setTimeout(BACK_OFF_MS);
+      }
+      const confirmed = await confirmStore(this.#context, store.id);
+      if (confirmed.length > 0) report.changed(confirmed);
+    } catch (error) {
+      this.#dropReader();
+      problems.push({ path: store.path, message: causeOf(error).replace(`${store.path}: `, '') });
+    }
+    try {
+      if (this.#activeStore() && this.#recordStoreProblems(problems)) report.changed([]);
+    } finally {
+      report.finish();
+    }
+    return { sessions: report.sessions, checkpoints: report.checkpoints, failed: problems.length > 0 };
+  }
+
+  /** False when another process got in between, and the pass must start again from its cursors. */
+  async #read(changed: string[] | null, report: PassReport): Promise<boolean> {
+    const { library, sources } = this.#context;
+    const store = this.#activeStore();
+    if (!store) return true;
+    const source = sourceNamed(sources, store.source);
+
+    const continues = this.#reading?.revision === store.revision;
+    if (!continues) this.#dropReader();
+    const reading = (this.#reading ??= {
+      reader: source.open(store.path),
+      cursors: readCursors(library, store.id),
+      revision: store.revision,
+    });
+    const seenAt = Date.now();
+    const batches = reading.reader.read({
+      cursors: reading.cursors,
+      changed: continues ? changed : null,
+      progress: (done, total) => report.progress(done, total),
+    });
+
+    for await (const batch of batches) {
+      if (this.#closed) return true;
+      const known = { ...store, revision: reading.revision };
+      const commit = onFile(library.path, () => commitBatch(library, source, known, batch, seenAt));
+      if (!commit) return false;
+      reading.revision = commit.revision;
+      if (batch.cursor === null) reading.cursors.delete(batch.unit);
+      else if (batch.cursor !== undefined) reading.cursors.set(batch.unit, batch.cursor);
+      report.add(commit);
+      // Lets other stores have their turn, so that a long import does not hold up a live run.
+      await setImmediate();
+    }
+    // A reader may take a vanished store for an empty one. The user should still be told.
+    statSync(store.path);
+    return true;
+  }
+
+  #recordStoreProblems(problems: Problem[]): boolean {
+    const { library } = this.#context;
+    const before = library.history.rowsWritten;
+    writeProblems(library, this.#storeId, WHOLE_STORE, problems, 'replace');
+    return library.history.rowsWritten > before;
+  }
+
+  #dropReader(): void {
+    this.#reading?.reader.close?.();
+    this.#reading = null;
+  }
+}

@@ -1,0 +1,15 @@
+export interface PassResult {
+  sessions: number;
+  checkpoints: number;
+  /** The store as a whole could not be read. The cause is among its problems. */
+  failed: boolean;
+}
+
+/** Brings the library up to date with stores, in this thread or in a worker. */
+export interface Syncer {
+  /** One pass, after any that is under way. `changed` lists the only files to look at, or is null for all. */
+  sync(storeId: string, changed: string[] | null): Promise<PassResult>;
+  /** Lets go of a store's files. */
+  release(storeId: string): Promise<void>;
+  close(): Promise<void>;
+}

@@ -1,4 +1,0 @@
-import { build } from './lib/build.js';
-import { script } from './lib/script.js';
-
-await script(build);

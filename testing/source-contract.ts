@@ -1,0 +1,159 @@
+import { hash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { Library } from '#core/library/library.ts';
+import type { Source } from '#core/sources/source.ts';
+import { addUsage, NO_TOKENS, USAGE_GROUPINGS } from '#shared/model/usage.ts';
+import { scratchEngine } from './engine.ts';
+import { allRows, exportBytes, libraryContents } from './library-contents.ts';
+import { copyFixture, scratchFolder } from './scratch.ts';
+
+/** Hashes of the files at or under a path, less the side files that any SQLite reader makes. */
+function fingerprints(path: string) {
+  const files = statSync(path).isFile()
+    ? [path]
+    : readdirSync(path, { recursive: true }).map((name) => join(path, name));
+  return Object.fromEntries(
+    files
+      .filter((file) => statSync(file).isFile() && !/-(wal|shm)$/.test(file))
+      .map((file) => [file, hash('sha256', readFileSync(file))]),
+  );
+}
+
+/** Changes when, and only when, another connection commits to either of the library's files. */
+export async function watchWrites(engine): Promise<() => boolean> {
+  const library = new Library((await engine.call('app.info', {})).libraryPath);
+  const versions = () =>
+    [library.history, library.approvals].map((db) => db.count('PRAGMA data_version')).join();
+  const before = versions();
+  return () => {
+    const wrote = versions() !== before;
+    library.close();
+    return wrote;
+  };
+}
+
+/**
+ * What every source must do. Each of `fixtures` names a clean store under `fixtures/`, a file or a folder,
+ * with at least one session.
+ */
+export function describeSourceContract(source: Source, { fixtures }: { fixtures: string[] }): void {
+  describe.each(fixtures)(`${source.name} contract: %s`, (fixture) => {
+    async function added() {
+      const path = copyFixture(fixture);
+      const before = fingerprints(path);
+      const engine = scratchEngine();
+      const report = await engine.call('stores.add', { paths: [path] });
+      const sessions = await allRows(engine, 'sessions.list', { subagents: true });
+      return { path, before, engine, report, sessions };
+    }
+
+    test('is detected by this source alone, and read without a problem or a write', async () => {
+      const { path, before, report, sessions } = await added();
+      expect(report).toMatchObject({ problems: [], unreadable: [], sessions: sessions.length });
+      expect(new Set(report.stores.map((store) => store.source))).toEqual(new Set([source.name]));
+      expect(sessions.length).toBeGreaterThan(0);
+      expect(report.checkpoints).toBe(
+        sessions.reduce((count, session) => count + session.checkpointCount, 0),
+      );
+      expect(fingerprints(path)).toEqual(before);
+      for (const store of report.stores) expect(source.watch(store.path)).not.toEqual([]);
+    });
+
+    test('a second sync writes nothing, in this process or in a new one', async () => {
+      const { engine } = await added();
+      const wrote = await watchWrites(engine);
+      const { libraryPath } = await engine.call('app.info', {});
+      for (const each of [engine, scratchEngine({ libraryPath })]) {
+        expect(await each.call('stores.sync', {})).toEqual({ sessions: 0, checkpoints: 0, problems: [] });
+      }
+      expect(wrote()).toBe(false);
+    });
+
+    test('two processes that read it at once give the library that one does', async () => {
+      const { path, engine } = await added();
+      const libraryPath = join(scratchFolder(), 'library.sqlite');
+      const rivals = [scratchEngine({ libraryPath }), scratchEngine({ libraryPath })];
+      await Promise.all(rivals.map((rival) => rival.call('stores.add', { paths: [path] })));
+      expect(await libraryContents(rivals[0])).toEqual(await libraryContents(engine));
+    });
+
+    test('checkpoints form a tree, and tokens add up', async () => {
+      const { engine, sessions } = await added();
+      for (const { id, usage } of sessions) {
+        const seen = new Set([null]);
+        let sum = (await engine.call('sessions.get', { id })).usageOutsideSteps ?? NO_TOKENS;
+        for (const checkpoint of await allRows(engine, 'checkpoints.list', { sessionId: id })) {
+          expect(seen).toContain(checkpoint.parentId);
+          seen.add(checkpoint.id);
+          const counts = checkpoint.usage ?? NO_TOKENS;
+          expect(Object.values(counts).every((count) => Number.isInteger(count) && count >= 0)).toBe(true);
+          expect(counts.reasoning).toBeLessThanOrEqual(counts.output);
+          sum = addUsage(sum, counts);
+          await engine.call('checkpoints.context', { id: checkpoint.id });
+        }
+        expect(sum).toEqual(usage ?? NO_TOKENS);
+      }
+      const total = sessions.reduce((sum, session) => addUsage(sum, session.usage ?? NO_TOKENS), NO_TOKENS);
+      for (const by of USAGE_GROUPINGS)
+        expect((await engine.call('usage.report', { by })).total).toEqual(total);
+    });
+
+    test('history and exports outlive the store', async () => {
+      const { path, engine, sessions } = await added();
+      const exportAll = () => Promise.all(sessions.map(({ id }) => exportBytes(engine, id, 'native')));
+      const checkpoints = async () =>
+        (await libraryContents(engine)).sessions.map((session) =>
+          session.checkpoints.map(({ items }) => items),
+        );
+      const [nativeBefore, checkpointsBefore] = [await exportAll(), await checkpoints()];
+      expect(nativeBefore.every((bytes) => bytes.length > 0)).toBe(true);
+
+      rmSync(path, { recursive: true });
+      expect((await engine.call('stores.sync', {})).problems).not.toEqual([]);
+      expect(await checkpoints()).toEqual(checkpointsBefore);
+      expect((await exportAll()).map((bytes) => hash('sha256', bytes))).toEqual(
+        nativeBefore.map((bytes) => hash('sha256', bytes)),
+      );
+      for (const { id } of sessions) {
+        expect(JSON.parse(await exportBytes(engine, id, 'bundle')).sessions[0].id).toBe(id);
+      }
+    });
+
+    test('a fork is a new session with lineage, no tokens and no answer, and leaves its parent as it was', async () => {
+      const { engine, sessions } = await added();
+      const { total } = await engine.call('usage.report', {});
+      for (const session of sessions) {
+        const bundle = async () => (await exportBytes(engine, session.id, 'bundle')).toString();
+        const checkpoints = await allRows(engine, 'checkpoints.list', { sessionId: session.id });
+        const refused = checkpoints.find((checkpoint) => !checkpoint.forkable);
+        if (refused)
+          await expect(engine.call('forks.create', { checkpointId: refused.id })).rejects.toThrow(/\w/);
+        const point = checkpoints.findLast((checkpoint) => checkpoint.forkable);
+        if (!point) continue;
+
+        const before = await bundle();
+        const plan = await engine.call('forks.plan', { checkpointId: point.id });
+        const fork = await engine.call('forks.create', {
+          checkpointId: point.id,
+          nativeId: plan.nativeId ?? undefined,
+        });
+        expect(fork.nativeId).toBe(plan.nativeId ?? fork.nativeId);
+        expect(fork.resume).not.toBe('');
+        expect(existsSync(fork.path)).toBe(true);
+        const forked = await engine.call('sessions.get', { id: fork.sessionId });
+        expect(forked).toMatchObject({
+          parentId: session.id,
+          relation: 'fork',
+          parentCheckpointId: point.id,
+        });
+        expect(forked.usage ?? NO_TOKENS).toEqual(NO_TOKENS);
+        const approvals = await allRows(engine, 'approvals.list', { sessionId: fork.sessionId });
+        expect(approvals.filter((approval) => approval.state !== 'pending')).toEqual([]);
+        expect(await bundle()).toBe(before);
+      }
+      expect((await engine.call('usage.report', {})).total).toEqual(total);
+    });
+  });
+}
