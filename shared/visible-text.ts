@@ -1,5 +1,6 @@
 // Controls, format characters (zero-width, bidirectional, tags), other ignorables, and line separators.
 const INVISIBLE = /[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}\p{Zl}\p{Zp}]/gu;
+const HALF_A_CHARACTER = /\p{Surrogate}$/u;
 
 export interface TextRun {
   text: string;
@@ -35,5 +36,5 @@ export function oneLine(text: string, maxLength: number): string {
     .slice(0, maxLength * 4)
     .replace(/\s+/g, ' ')
     .trimEnd();
-  return line.length <= maxLength ? line : `${line.slice(0, maxLength - 1).toWellFormed()}…`;
+  return line.length <= maxLength ? line : `${line.slice(0, maxLength - 1).replace(HALF_A_CHARACTER, '')}…`;
 }

@@ -1,0 +1,85 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { expect, test } from 'vitest';
+import { scratchFolder } from '#testing/scratch.ts';
+import { detectStores } from './detect.ts';
+
+function folderWith(files) {
+  const folder = scratchFolder();
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
+
+const byShape = {
+  name: 'shape',
+  detect: ({ kind, path, values }) => (kind === 'file' && values[0]?.run ? { store: dirname(path) } : null),
+};
+
+test.each([
+  ['notes.txt', 'hello', 'This is neither a SQLite database nor JSON.'],
+  ['notes.sqlite', 'hello '.repeat(100), 'This is not a SQLite database.'],
+  ['empty.db', '', 'It has no tables yet.'],
+  ['other.json', '{"a":1}', 'This JSON is in no format that Stepback reads.'],
+  ['half.json', '{"run":', 'Not valid JSON, or still being written'],
+  ['empty.json', '', 'It is empty'],
+  ['wide.json', Buffer.from('\ufeff{"run":1}', 'utf16le'), 'This is not UTF-8 text.'],
+])('%s is refused with its name and the cause', async (name, content, cause) => {
+  const path = join(folderWith({ [name]: content }), name);
+  expect(await detectStores([byShape], path)).toEqual({
+    stores: [],
+    problems: [{ path, message: expect.stringContaining(cause) }],
+  });
+});
+
+test('so are a missing path, an empty folder, a database of another kind and a locked one', async () => {
+  const folder = scratchFolder();
+  const cause = async (path) => (await detectStores([byShape], path)).problems[0].message;
+  expect(await cause(folder)).toBe('No agent runs were found in this folder.');
+  expect(await cause(join(folder, 'nothing'))).toBe('No such file or folder.');
+  const db = new Sqlite(join(folder, 'shop.db')).exec('CREATE TABLE orders (id)');
+  expect(await cause(db.name)).toContain('Its tables are: orders.');
+  db.exec('BEGIN EXCLUSIVE');
+  expect(await cause(db.name)).toContain('locked by another program');
+  db.close();
+});
+
+test('a folder is searched in depth, but never inside hidden or claimed folders', async () => {
+  const run = '{"run":1}';
+  const folder = folderWith({
+    'a/b/one.json': `\ufeff${run}`,
+    'lines/two.jsonl': `${run}\r\n\r\n${run}`,
+    'tsconfig.json': '{ /* not JSON */ }',
+    '.config/key.json': run,
+    'node_modules/x/three.json': run,
+    '.agent/auth.json': run,
+    'agent/deep/auth.json': run,
+  });
+  const byLayout = {
+    name: 'layout',
+    detect: ({ kind, path }) =>
+      kind === 'folder' && basename(path).endsWith('agent') ? { store: path } : null,
+  };
+  const { stores, problems } = await detectStores([byShape, byLayout], folder);
+  expect(stores.map(({ source, path }) => `${source} ${path.slice(folder.length)}`).sort()).toEqual([
+    'layout /.agent',
+    'layout /agent',
+    'shape /a/b',
+    'shape /lines',
+  ]);
+  expect(problems).toEqual([]);
+});
+
+test('a file that nearly fits is named after the closest format', async () => {
+  const near = (closeness) => ({
+    name: `near ${closeness}`,
+    detect: () => ({ nearMiss: `Off by ${1 - closeness}.`, closeness }),
+  });
+  const path = join(folderWith({ 'run.json': '{}' }), 'run.json');
+  expect((await detectStores([near(0.5), near(0.75)], path)).problems).toEqual([
+    { path, message: 'Off by 0.25.' },
+  ]);
+});
