@@ -176,7 +176,7 @@ export type ApiEvent =
   /** The library changed, in this process or another. `sessionIds` is null when they are not known. */
   | { type: 'changed'; sessionIds: string[] | null }
   | { type: 'progress'; progress: SyncProgress }
-  | { type: 'engine'; state: 'restarting' | 'ready' }
+  | { type: 'engine'; state: 'restarting' | 'ready' | 'stopped' }
   | { type: 'menu'; command: MenuCommand };
 
 export type Reply =

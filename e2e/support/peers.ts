@@ -1,0 +1,52 @@
+// Installers for the programs that peer suites test against. They alone run with the real HOME,
+// where the package managers keep their settings and caches.
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT, TOOLS } from '../../bin/newer-node.js';
+import { debianPackages } from '../../scripts/lib/debian.js';
+import { installOnce } from '../../scripts/lib/install-once.js';
+import { run as runInstaller, runNpm } from '../../scripts/lib/run.js';
+
+export { freePort } from './processes.ts';
+export { debianPackages, installOnce, ROOT, runInstaller, TOOLS };
+
+/** A virtual environment with a file of pinned requirements installed. Gives its `python`. */
+export async function pythonEnvironment(name: string, requirementsFile: string): Promise<string> {
+  const python = (folder: string): string =>
+    join(folder, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python');
+  return python(
+    await installOnce(name, readFileSync(requirementsFile, 'utf8'), async (folder: string) => {
+      await runInstaller('python3', ['-m', 'venv', folder]);
+      await runInstaller(python(folder), ['-m', 'pip', 'install', '-r', requirementsFile]);
+    }),
+  );
+}
+
+/** Installs packages, given as `name@version`, apart from ours. Gives the folder that holds `node_modules`. */
+export function npmPackages(name: string, packages: string[]): Promise<string> {
+  return installOnce(name, packages.join(' '), async (folder: string) => {
+    mkdirSync(folder);
+    writeFileSync(join(folder, 'package.json'), JSON.stringify({ private: true, type: 'module' }));
+    await runNpm(['install', '--prefix', folder, '--save-exact', ...packages], { cwd: folder });
+  });
+}
+
+function cargo(name: string, args: string[], cwd: string): Promise<string> {
+  const target = join(TOOLS, `cargo-target-${name}`);
+  const env = { ...process.env, CARGO_TARGET_DIR: target, CARGO_PROFILE_DEV_DEBUG: '0' };
+  return runInstaller('cargo', args, { cwd, env }).then(() => join(target, 'debug'));
+}
+
+/** Builds the crate in `folder` from its Cargo.lock. Gives the folder that holds its programs. */
+export function cargoBuild(name: string, folder: string, args: string[] = []): Promise<string> {
+  return cargo(name, ['build', '--locked', ...args], folder);
+}
+
+/** Installs a published crate's programs. Gives the folder that holds them. */
+export async function cargoInstall(crate: string, version: string, args: string[] = []): Promise<string> {
+  const install = ['install', crate, '--version', version, '--locked', '--debug', ...args];
+  const folder = await installOnce(`${crate}-${version}-install`, install.join(' '), (root: string) =>
+    cargo(crate, [...install, '--root', root], ROOT),
+  );
+  return join(folder, 'bin');
+}

@@ -1,0 +1,18 @@
+import { defineConfig } from '@playwright/test';
+
+const MINUTE = 60_000;
+
+// Timeouts are generous, because they only guard against a hang.
+export default defineConfig({
+  globalSetup: './e2e/support/global-setup.ts',
+  forbidOnly: Boolean(process.env.CI),
+  fullyParallel: true,
+  reporter: 'list',
+  expect: { timeout: MINUTE / 2 },
+  projects: [
+    { name: 'e2e', testDir: 'e2e', testIgnore: /e2e[\\/](peers|packaged)[\\/]/, timeout: 3 * MINUTE },
+    // A first run compiles Rust crates.
+    { name: 'peers', testDir: 'e2e/peers', timeout: 90 * MINUTE, workers: 1, fullyParallel: false },
+    { name: 'packaged', testDir: 'e2e/packaged', timeout: 3 * MINUTE },
+  ].map((project) => ({ ...project, testMatch: '*.spec.ts' })),
+});

@@ -1,0 +1,4 @@
+import { build } from './lib/build.js';
+import { script } from './lib/script.js';
+
+await script(build);

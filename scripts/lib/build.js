@@ -1,0 +1,68 @@
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { NODE_RECORD, ROOT, TOOLS } from '../../bin/newer-node.js';
+import { say } from './run.js';
+
+export const DIST = join(ROOT, 'dist');
+export const VITE_CONFIG = join(ROOT, 'vite.config.ts');
+
+const STAMP = join(DIST, '.built');
+const SOURCE_FOLDERS = ['shared', 'core', 'cli', 'electron', 'renderer', 'scripts'];
+const SOURCE_FILES = ['package.json', 'package-lock.json', 'tsconfig.json', 'vite.config.ts'];
+
+/** Rolldown's options for everything but the renderer. */
+export function nodeBundles({ development = false } = {}) {
+  const common = {
+    cwd: ROOT,
+    platform: 'node',
+    external: ['better-sqlite3', 'electron'],
+    transform: { define: { 'import.meta.env.DEV': String(development) } },
+  };
+  const output = (folder) => ({ dir: join(DIST, folder), format: 'esm', sourcemap: development });
+  return [
+    { ...common, input: { main: 'cli/main.ts' }, output: output('cli') },
+    {
+      ...common,
+      input: {
+        main: 'electron/main.ts',
+        'engine-process': 'electron/engine-process.ts',
+        'sync-worker': 'core/sync/worker.ts',
+      },
+      output: output('electron'),
+    },
+    // A sandboxed preload script is one CommonJS file, and can require nothing but Electron.
+    {
+      ...common,
+      input: 'electron/preload.ts',
+      output: { file: join(DIST, 'electron', 'preload.cjs'), format: 'cjs' },
+    },
+  ];
+}
+
+export function clean() {
+  rmSync(DIST, { recursive: true, force: true });
+}
+
+export async function build() {
+  const started = new Date();
+  const [rolldown, vite] = await Promise.all([import('rolldown'), import('vite')]);
+  clean();
+  await Promise.all([rolldown.build(nodeBundles()), vite.build({ configFile: VITE_CONFIG })]);
+
+  // Dated at the start, so that a file saved during the build counts as newer.
+  writeFileSync(STAMP, '');
+  utimesSync(STAMP, started, started);
+  mkdirSync(TOOLS, { recursive: true });
+  writeFileSync(NODE_RECORD, process.execPath);
+  say(`Built in ${((Date.now() - started) / 1000).toFixed(1)} s.`);
+}
+
+export async function buildIfStale() {
+  const builtAt = existsSync(STAMP) ? statSync(STAMP).mtimeMs : 0;
+  const nested = SOURCE_FOLDERS.flatMap((folder) =>
+    readdirSync(join(ROOT, folder), { recursive: true }).map((name) => join(folder, name)),
+  );
+  const changedAt = (path) => statSync(join(ROOT, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  if ([...SOURCE_FILES, ...SOURCE_FOLDERS, ...nested].some((path) => changedAt(path) >= builtAt))
+    await build();
+}

@@ -1,0 +1,33 @@
+// Runs the unit tests, then the end-to-end tests. Arguments are parts of the test files' paths.
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { buildIfStale } from './lib/build.js';
+import { readJson, runTool } from './lib/run.js';
+import { script } from './lib/script.js';
+import { closingLine, playwrightCounts, totalCounts, vitestCounts } from './lib/test-results.js';
+
+async function unitTests(report, filters) {
+  const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${report}`];
+  const code = await runTool('vitest', 'vitest', ['run', '--passWithNoTests', ...reporters, ...filters]);
+  return { code, counts: existsSync(report) ? vitestCounts(readJson(report)) : null };
+}
+
+async function endToEndTests(report, filters) {
+  const args = ['test', ...filters, '--project=e2e', '--pass-with-no-tests', '--reporter=list,json'];
+  const env = { ...process.env, PLAYWRIGHT_JSON_OUTPUT_FILE: report };
+  const code = await runTool('@playwright/test', 'playwright', args, { env });
+  return { code, counts: existsSync(report) ? playwrightCounts(readJson(report)) : null };
+}
+
+await script(async (filters) => {
+  await buildIfStale();
+  const reports = mkdtempSync(join(tmpdir(), 'stepback-reports-'));
+  const total = totalCounts([
+    await unitTests(join(reports, 'unit.json'), filters),
+    await endToEndTests(join(reports, 'e2e.json'), filters),
+  ]);
+  rmSync(reports, { recursive: true });
+  console.log(closingLine(total));
+  return total.failed === 0 && total.passed > 0 ? 0 : 1;
+});

@@ -1,0 +1,24 @@
+import { join } from 'node:path';
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'vite';
+import { NONCE_PLACEHOLDER } from './electron/content-policy.ts';
+
+export default defineConfig({
+  root: join(import.meta.dirname, 'renderer'),
+  plugins: [react()],
+  logLevel: 'warn',
+  html: { cspNonce: NONCE_PLACEHOLDER },
+  // Radix locks scrolling behind a dialog with a <style> element, whose nonce it takes from this global.
+  define: { __webpack_nonce__: 'document.querySelector("meta[property=csp-nonce]").nonce' },
+  build: {
+    outDir: join(import.meta.dirname, 'dist', 'renderer'),
+    emptyOutDir: true,
+    target: 'chrome146', // Electron 41
+    // The content policy allows no data: fonts.
+    assetsInlineLimit: 0,
+    modulePreload: { polyfill: false },
+    // The page is read from disk, so its size on a network is of no interest.
+    reportCompressedSize: false,
+    chunkSizeWarningLimit: 4000,
+  },
+});
