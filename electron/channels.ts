@@ -1,0 +1,2 @@
+export const CALL_CHANNEL = 'stepback:call';
+export const EVENT_CHANNEL = 'stepback:event';

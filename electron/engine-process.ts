@@ -1,0 +1,38 @@
+// The utility process that holds the library, so that no query blocks the window.
+import { openEngine, type Engine } from '#core/engine.ts';
+import type { EngineMethod, Input } from '#shared/api.ts';
+import { parseJson } from '#shared/json.ts';
+import type { FromEngine, ToEngine } from './engine-messages.ts';
+import { replyOf } from './reply.ts';
+
+const [libraryPath = '', examplesPath = ''] = process.argv.slice(2);
+let engine: Engine | undefined;
+
+function post(message: FromEngine): void {
+  process.parentPort.postMessage(message);
+}
+
+/** While the library cannot be opened, every call tries again and fails with the reason. */
+function openedEngine(): Engine {
+  if (!engine) {
+    const syncWorkerUrl = new URL('sync-worker.js', import.meta.url);
+    engine = openEngine({ libraryPath, examplesPath, actor: 'window', syncWorkerUrl });
+    engine.subscribe((event) => post({ type: 'event', event: JSON.stringify(event) }));
+    engine.watch().catch(console.error);
+  }
+  return engine;
+}
+
+async function handle(message: ToEngine): Promise<void> {
+  if (message.type === 'close') {
+    await engine?.close();
+    process.exit(0);
+  }
+  const { id, method, input } = message;
+  const reply = await replyOf(() => openedEngine().call(method, parseJson(input) as Input<EngineMethod>));
+  post({ type: 'reply', id, reply });
+}
+
+process.parentPort.on('message', ({ data }) => void handle(data as ToEngine));
+await replyOf(() => void openedEngine());
+post({ type: 'started' });

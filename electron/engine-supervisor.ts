@@ -1,0 +1,118 @@
+import type { ApiEvent, EngineMethod } from '#shared/api.ts';
+import { StepbackError } from '#shared/errors.ts';
+import type { FromEngine, ToEngine } from './engine-messages.ts';
+import { errorReply } from './reply.ts';
+
+/** The part of Electron's `UtilityProcess` that is used here. */
+export interface EngineProcess {
+  postMessage(message: ToEngine): void;
+  on(event: 'message', listener: (message: FromEngine) => void): unknown;
+  on(event: 'exit', listener: (code: number) => void): unknown;
+  kill(): unknown;
+}
+
+/** One for each death in a row. After the last, the engine is started only by a call. */
+const RESTART_DELAYS_MS = [100, 500, 2000, 5000];
+/** An engine that lived this long starts a new row. It is also the rest after the last death of a row. */
+const SETTLED_MS = 30_000;
+const CLOSE_TIMEOUT_MS = 3000;
+
+const INTERRUPTED =
+  'The engine stopped before it answered, and is being restarted. Check whether the change was made, then try again.';
+const KEEPS_STOPPING =
+  'The engine keeps stopping. Try again in half a minute, or run "stepback sync" in a terminal to see the cause.';
+
+function failure(message: string): string {
+  return errorReply(new StepbackError('failed', message));
+}
+
+/** Keeps one engine process alive, and carries calls to it. */
+export class EngineSupervisor {
+  readonly #fork: () => EngineProcess;
+  readonly #emit: (event: string) => void;
+  readonly #waiting = new Map<number, (reply: string) => void>();
+  /** Calls made while there is no process. They have not begun, so they can wait for the next. */
+  #unsent: ToEngine[] = [];
+  #process: EngineProcess | null = null;
+  #restartTimer: NodeJS.Timeout | undefined;
+  #onClosed: (() => void) | null = null;
+  #lastId = 0;
+  #deaths = 0;
+  #gaveUpAt: number | null = null;
+
+  /** `emit` gets the text of each `ApiEvent`. */
+  constructor(fork: () => EngineProcess, emit: (event: string) => void) {
+    this.#fork = fork;
+    this.#emit = emit;
+    this.#start();
+  }
+
+  /** Gives the text of a `Reply`, and never rejects. */
+  async call(method: EngineMethod, input: string): Promise<string> {
+    if (this.#onClosed) return failure('Stepback is closing.');
+    if (this.#gaveUpAt !== null) {
+      if (Date.now() - this.#gaveUpAt < SETTLED_MS) return failure(KEEPS_STOPPING);
+      this.#start();
+    }
+    const message: ToEngine = { type: 'call', id: ++this.#lastId, method, input };
+    return new Promise((resolve) => {
+      this.#waiting.set(message.id, resolve);
+      if (this.#process) this.#process.postMessage(message);
+      else this.#unsent.push(message);
+    });
+  }
+
+  /** Lets the engine close the library, and ends it if that takes too long. */
+  close(): Promise<void> {
+    clearTimeout(this.#restartTimer);
+    return new Promise((resolve) => {
+      this.#onClosed = resolve;
+      if (!this.#process) return resolve();
+      this.#process.postMessage({ type: 'close' });
+      setTimeout(() => {
+        this.#process?.kill();
+        resolve();
+      }, CLOSE_TIMEOUT_MS).unref();
+    });
+  }
+
+  #start(): void {
+    const startedAt = Date.now();
+    this.#gaveUpAt = null;
+    this.#process = this.#fork();
+    this.#process.on('message', (message) => this.#receive(message));
+    this.#process.on('exit', () => this.#afterExit(Date.now() - startedAt));
+    for (const message of this.#unsent) this.#process.postMessage(message);
+    this.#unsent = [];
+  }
+
+  #receive(message: FromEngine): void {
+    if (message.type === 'event') {
+      this.#emit(message.event);
+    } else if (message.type === 'reply') {
+      this.#waiting.get(message.id)?.(message.reply);
+      this.#waiting.delete(message.id);
+    } else if (this.#deaths > 0) {
+      this.#announce({ type: 'engine', state: 'ready' });
+    }
+  }
+
+  #afterExit(lifetime: number): void {
+    this.#process = null;
+    if (this.#onClosed) return this.#onClosed();
+
+    if (lifetime >= SETTLED_MS) this.#deaths = 0;
+    const delay = RESTART_DELAYS_MS[this.#deaths++];
+    const givingUp = delay === undefined;
+    for (const resolve of this.#waiting.values()) resolve(failure(givingUp ? KEEPS_STOPPING : INTERRUPTED));
+    this.#waiting.clear();
+
+    if (givingUp) this.#gaveUpAt = Date.now();
+    else this.#restartTimer = setTimeout(() => this.#start(), delay);
+    this.#announce({ type: 'engine', state: givingUp ? 'stopped' : 'restarting' });
+  }
+
+  #announce(event: ApiEvent): void {
+    this.#emit(JSON.stringify(event));
+  }
+}

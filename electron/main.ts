@@ -1,0 +1,88 @@
+import { watchFile } from 'node:fs';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { app, Menu, session, utilityProcess, type BrowserWindow } from 'electron';
+import { resolveLibraryPath } from '#core/library/location.ts';
+import type { ApiEvent } from '#shared/api.ts';
+import { asString } from '#shared/json.ts';
+import { PAGE_URL } from './app-files.ts';
+import { EngineSupervisor } from './engine-supervisor.ts';
+import { hardenApp, hardenSession } from './hardening.ts';
+import { hostMethods } from './host-methods.ts';
+import { answerCalls, sendEvent } from './ipc.ts';
+import { bringToFront, createMainWindow } from './main-window.ts';
+import { addTextContextMenu, applicationMenu } from './menu.ts';
+import { profileFolder } from './profile.ts';
+import { replyOf } from './reply.ts';
+import { isHostMethod } from './request.ts';
+import { SavePaths } from './save-paths.ts';
+
+const PAGE_FOLDER = join(import.meta.dirname, '..', 'renderer');
+const EXAMPLES = join(app.isPackaged ? process.resourcesPath : app.getAppPath(), 'examples');
+
+function startEngine(window: BrowserWindow, libraryPath: string): EngineSupervisor {
+  const page = window.webContents;
+  const entry = join(import.meta.dirname, 'engine-process.js');
+  const engine = new EngineSupervisor(
+    () => utilityProcess.fork(entry, [libraryPath, EXAMPLES], { serviceName: 'Stepback engine' }),
+    (event) => sendEvent(page, event),
+  );
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void engine.close().then(() => app.exit());
+  });
+
+  // File events get lost, as during sleep or on a network drive. Coming back to the window catches up.
+  let syncing: Promise<unknown> | null = null;
+  window.on('focus', () => {
+    syncing ??= engine.call('stores.sync', '{}').finally(() => (syncing = null));
+  });
+  return engine;
+}
+
+function connectPage(window: BrowserWindow, engine: EngineSupervisor): void {
+  const savePaths = new SavePaths();
+  const host = hostMethods(window, savePaths);
+  answerCalls(window.webContents, (request) => {
+    const { method, input } = request;
+    if (isHostMethod(method)) return replyOf(() => host[method](input as never));
+    return savePaths.guard(request, () => engine.call(method, JSON.stringify(input)));
+  });
+}
+
+function open(libraryPath: string): void {
+  hardenSession(session.defaultSession, PAGE_FOLDER);
+  const window = createMainWindow();
+  const page = window.webContents;
+  connectPage(window, startEngine(window, libraryPath));
+
+  Menu.setApplicationMenu(
+    applicationMenu((command) =>
+      sendEvent(page, JSON.stringify({ type: 'menu', command } satisfies ApiEvent)),
+    ),
+  );
+  addTextContextMenu(window);
+  app.on('second-instance', () => bringToFront(window));
+  if (import.meta.env.DEV) watchFile(join(PAGE_FOLDER, 'index.html'), { interval: 200 }, () => page.reload());
+  page.loadURL(PAGE_URL).catch(console.error);
+}
+
+// Not strict, because Chromium's switches are among the arguments.
+const { values } = parseArgs({
+  args: process.argv.slice(1),
+  options: { library: { type: 'string' } },
+  strict: false,
+});
+const libraryPath = resolveLibraryPath(asString(values.library));
+
+app.setPath('userData', profileFolder(libraryPath));
+if (app.requestSingleInstanceLock()) {
+  hardenApp();
+  // Keeps Electron from building its own menu first.
+  Menu.setApplicationMenu(null);
+  app.on('window-all-closed', () => app.quit());
+  void app.whenReady().then(() => open(libraryPath));
+} else {
+  console.error(`Stepback is already open on ${libraryPath}.`);
+  app.exit();
+}
