@@ -1,0 +1,67 @@
+import type { Engine } from '#core/engine.ts';
+import type { Approval, ApprovalState, Decision } from '#shared/model/approval.ts';
+import type { JsonArgument } from '../definitions/define.ts';
+import type { Report } from '../run.ts';
+import { progressText } from '../text/approval.ts';
+
+/** A batch that is only partly decided is still `pending`. */
+const SUCCESSES: ApprovalState[] = ['pending', 'delivered', 'applied'];
+
+function reportOf(approval: Approval): Report {
+  const failed = !SUCCESSES.includes(approval.state);
+  const notes = failed ? ['stepback: The answer did not reach the agent.'] : [];
+  return { json: approval, text: () => progressText(approval), notes, failed };
+}
+
+async function decide(
+  engine: Engine,
+  id: string,
+  call: number | undefined,
+  decision: Decision,
+): Promise<Report> {
+  return reportOf(await engine.call('approvals.decide', { id, call, decision }));
+}
+
+export function approve(
+  engine: Engine,
+  id: string,
+  options: { call?: number; arguments?: JsonArgument; forSession?: boolean },
+): Promise<Report> {
+  const decision: Decision = options.arguments
+    ? { type: 'edit', arguments: options.arguments.json }
+    : { type: options.forSession ? 'approve-for-session' : 'approve' };
+  return decide(engine, id, options.call, decision);
+}
+
+export function reject(
+  engine: Engine,
+  id: string,
+  { call, reason, abort }: { call?: number; reason?: string; abort?: boolean },
+): Promise<Report> {
+  return decide(engine, id, call, abort ? { type: 'abort' } : { type: 'reject', ...(reason && { reason }) });
+}
+
+export function respond(
+  engine: Engine,
+  id: string,
+  { call, message }: { call?: number; message: string },
+): Promise<Report> {
+  return decide(engine, id, call, { type: 'respond', message });
+}
+
+export async function answer(
+  engine: Engine,
+  id: string,
+  { value }: { value: JsonArgument },
+): Promise<Report> {
+  return reportOf(await engine.call('approvals.answer', { id, value: value.json }));
+}
+
+export async function retry(engine: Engine, id: string): Promise<Report> {
+  return reportOf(await engine.call('approvals.retry', { id }));
+}
+
+export async function withdraw(engine: Engine, id: string): Promise<Report> {
+  const approval = await engine.call('approvals.withdraw', { id });
+  return { json: approval, text: () => `Withdrawn. ${progressText(approval)}` };
+}

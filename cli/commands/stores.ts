@@ -1,0 +1,88 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Engine } from '#core/engine.ts';
+import { StepbackError } from '#shared/errors.ts';
+import { formatCount, plural } from '#shared/format.ts';
+import type { Problem, Store, SyncReport } from '#shared/model/store.ts';
+import type { Report } from '../run.ts';
+import { inline, lines, paragraphs, section, table } from '../text/layout.ts';
+import { timeText } from '../text/values.ts';
+
+const PROBLEMS_SHOWN = 20;
+
+function problemLines(problems: Problem[], total = problems.length): string[] {
+  const shown = problems.slice(0, PROBLEMS_SHOWN).map(({ path, message }) => inline(`${path}: ${message}`));
+  return total > shown.length ? [...shown, `…and ${plural(total - shown.length, 'more problem')}.`] : shown;
+}
+
+function countsText({ sessions, checkpoints }: SyncReport): string {
+  return `${plural(sessions, 'new session')}, ${plural(checkpoints, 'new checkpoint')}.`;
+}
+
+export async function findStore(engine: Engine, idOrPath: string): Promise<Store> {
+  const path = existsSync(idOrPath) ? realpathSync(idOrPath) : resolve(idOrPath);
+  const all = await engine.call('stores.list', {});
+  const matches = all.filter((store) => store.id === idOrPath || store.path === path);
+  const [store] = matches;
+  if (!store) throw new StepbackError('not-found', `There is no store "${idOrPath}". See "stepback stores".`);
+  if (matches.length === 1) return store;
+  const ids = matches.map(({ id, source }) => `${id} (${source})`).join(', ');
+  throw new StepbackError('invalid', `${path} holds more than one store. Use one of these ids: ${ids}.`);
+}
+
+export async function add(engine: Engine, paths: string[]): Promise<Report> {
+  const report = await engine.call('stores.add', { paths });
+  return {
+    json: report,
+    text: () =>
+      lines(
+        ...report.stores.map(({ source, path }) => inline(`Added ${path} (${source}).`)),
+        countsText(report),
+      ),
+    notes: problemLines(report.problems),
+    failed: report.unreadable.length > 0,
+  };
+}
+
+export async function sync(engine: Engine): Promise<Report> {
+  const report = await engine.call('stores.sync', {});
+  return { json: report, text: () => countsText(report), notes: problemLines(report.problems) };
+}
+
+function storesText(all: Store[]): string {
+  return paragraphs(
+    table(all, [
+      { heading: 'ID', cell: (store) => store.id },
+      { heading: 'SOURCE', cell: ({ source, example }) => (example ? `${source} (example)` : source) },
+      { heading: 'SESSIONS', cell: (store) => formatCount(store.sessionCount), right: true },
+      { heading: 'LAST ACTIVITY', cell: (store) => timeText(store.lastActivityAt) },
+      { heading: 'PAIRED', cell: ({ pairing }) => (pairing ? (pairing.paired ? 'yes' : 'no') : '') },
+      { heading: 'PATH', cell: (store) => store.path },
+    ]),
+    ...all.map(({ id, problems, problemCount }) =>
+      section(`Problems in ${id}`, lines(...problemLines(problems, problemCount))),
+    ),
+  );
+}
+
+export async function stores(engine: Engine): Promise<Report> {
+  const all = await engine.call('stores.list', {});
+  const found = await engine.call('stores.discover', {});
+  return {
+    json: all,
+    text: () =>
+      paragraphs(
+        all.length > 0 ? storesText(all) : 'No stores. Add one with "stepback add PATH".',
+        section(
+          'Found, and not read',
+          lines(...found.map(({ source, path }) => inline(`${path} (${source})`))),
+        ),
+      ),
+  };
+}
+
+export async function remove(engine: Engine, idOrPath: string): Promise<Report> {
+  const { id, source, path } = await findStore(engine, idOrPath);
+  await engine.call('stores.remove', { id });
+  return { json: { id, source, path }, text: () => `${path} is no longer read. Its history stays.` };
+}

@@ -1,0 +1,51 @@
+import { Option, type Command } from 'commander';
+import { withEngine } from '../run.ts';
+import { callNumber, define, jsonArgument, nonEmpty, seconds } from './define.ts';
+
+function callOption(): Option {
+  return new Option('--call <n>', 'only this call, counted from 1').argParser(callNumber);
+}
+
+export function defineApprovalCommands(program: Command): void {
+  define(program, 'pending', 'show what agents are waiting for', ['', '--session SESSION --all'])
+    .option('--session <session>', 'only this session', nonEmpty)
+    .option('--all', 'include answers that failed, or that the agent has not yet used')
+    .action(withEngine(async () => (await import('../commands/pending.ts')).pending));
+
+  define(program, 'approve <id>', "approve an approval's calls", [
+    'ID',
+    `ID --call 2 --arguments '{"path": "build"}'`,
+  ])
+    .addOption(callOption())
+    .option('--arguments <json>', 'run the call with these arguments instead', jsonArgument)
+    .addOption(new Option('--for-session', 'also approve such calls from now on').conflicts('arguments'))
+    .action(withEngine(async () => (await import('../commands/decide.ts')).approve));
+
+  define(program, 'reject <id>', "reject an approval's calls", ['ID --reason "Use the staging database"'])
+    .addOption(callOption())
+    .option('--reason <text>', 'what the agent is told')
+    .addOption(new Option('--abort', "also end the agent's turn").conflicts('reason'))
+    .action(withEngine(async () => (await import('../commands/decide.ts')).reject));
+
+  define(program, 'respond <id>', "give a message in place of a tool's result", ['ID --message "It is 21 C"'])
+    .addOption(callOption())
+    .requiredOption('--message <text>', 'what the agent gets as the result')
+    .action(withEngine(async () => (await import('../commands/decide.ts')).respond));
+
+  define(program, 'answer <id>', 'answer a free-form question', [`ID --value '"blue"'`, 'ID --value true'])
+    .requiredOption('--value <json>', 'the answer', jsonArgument)
+    .action(withEngine(async () => (await import('../commands/decide.ts')).answer));
+
+  define(program, 'withdraw <id>', 'take back a decision that the agent has not used', ['ID']).action(
+    withEngine(async () => (await import('../commands/decide.ts')).withdraw),
+  );
+
+  define(program, 'retry <id>', 'deliver a failed decision again', ['ID']).action(
+    withEngine(async () => (await import('../commands/decide.ts')).retry),
+  );
+
+  define(program, 'wait', "block until a session's approvals are delivered", ['SESSION && node agent.js'])
+    .argument('<session>', 'its id or native id')
+    .option('--timeout <seconds>', 'fail after this long', seconds)
+    .action(withEngine(async () => (await import('../commands/wait.ts')).wait));
+}

@@ -1,0 +1,51 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { messageOf } from '#shared/errors.ts';
+import { parseJson, type Json } from '#shared/json.ts';
+
+/** Adds a command. Each example is what follows its name. */
+export function define(program: Command, usage: string, description: string, examples: string[]): Command {
+  const command = program.command(usage).description(description);
+  const lines = examples.map((example) => `  stepback ${command.name()} ${example}`.trimEnd());
+  return command.addHelpText('after', ['', 'Examples:', ...lines].join('\n'));
+}
+
+/** An unset shell variable must not select the default. */
+export function nonEmpty(text: string): string {
+  if (text === '') throw new InvalidArgumentError('It is empty.');
+  return text;
+}
+
+/** In a box, because commander takes a null from a parser for a missing value. */
+export interface JsonArgument {
+  json: Json;
+}
+
+export function jsonArgument(text: string): JsonArgument {
+  try {
+    return { json: parseJson(text.trim()) };
+  } catch (error) {
+    throw new InvalidArgumentError(`It is not JSON: ${messageOf(error)}. Write a string as '"text"'.`);
+  }
+}
+
+export function callNumber(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Calls are counted from 1.');
+  return Number(text);
+}
+
+// A longer timer would overflow and fire at once.
+const MAX_SECONDS = 2_000_000;
+
+export function seconds(text: string): number {
+  if (!/^\d*\.?\d+$/.test(text) || Number(text) > MAX_SECONDS) {
+    throw new InvalidArgumentError(`Give a number of seconds from 0 to ${MAX_SECONDS}.`);
+  }
+  return Number(text);
+}
+
+/** Collects repeated `name=value` options. */
+export function assignments(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value = ''] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (!name) throw new InvalidArgumentError('Write it as name=value.');
+  return { ...earlier, [name]: value };
+}

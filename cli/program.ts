@@ -1,0 +1,29 @@
+import { Command } from 'commander';
+import manifest from '../package.json' with { type: 'json' };
+import { defineApprovalCommands } from './definitions/approvals.ts';
+import { defineBrowseCommands } from './definitions/browse.ts';
+import { define, nonEmpty } from './definitions/define.ts';
+import { defineStoreCommands } from './definitions/stores.ts';
+import { defineWriteCommands } from './definitions/write.ts';
+
+export function createProgram(): Command {
+  const program = new Command('stepback')
+    .description(manifest.description)
+    .option('--library <path>', 'the library to use (default: $STEPBACK_LIBRARY, else your own)', nonEmpty)
+    .option('--json', 'print one JSON value instead of text')
+    .version(manifest.version, '--version')
+    .configureHelp({ showGlobalOptions: true })
+    // Wrong usage is reported like any other failure.
+    .configureOutput({ outputError: () => {} })
+    .exitOverride()
+    .addHelpText('after', '\nExit codes: 0 on success, 1 on failure, 2 on wrong usage.');
+
+  define(program, 'open', 'open the window, as "stepback" alone does', ['--library ./team.sqlite']).action(
+    async () => (await import('./commands/open.ts')).open(program.opts().library),
+  );
+  defineStoreCommands(program.commandsGroup('Stores:'));
+  defineBrowseCommands(program.commandsGroup('Browsing:'));
+  defineApprovalCommands(program.commandsGroup('Approvals:'));
+  defineWriteCommands(program.commandsGroup('Forks and exports:'));
+  return program;
+}

@@ -1,0 +1,37 @@
+import { basename } from 'node:path';
+import type { Engine } from '#core/engine.ts';
+import { plural } from '#shared/format.ts';
+import { oneLine, visibleText } from '#shared/visible-text.ts';
+
+const QUIET_AT_FIRST_MS = 500;
+const CLEAR_LINE = '\r\u001b[K';
+
+/** Reports long reads on standard error: one changing line on a terminal, else a line now and then. */
+export function showProgress(engine: Pick<Engine, 'subscribe'>): () => void {
+  const { stderr } = process;
+  let dueAt: number | null = null;
+  let shown = false;
+
+  function clear(): void {
+    if (shown && stderr.isTTY) stderr.write(CLEAR_LINE);
+    [shown, dueAt] = [false, null];
+  }
+
+  const unsubscribe = engine.subscribe((event) => {
+    if (event.type !== 'progress') return;
+    const { path, done, total, checkpoints, finished } = event.progress;
+    if (finished) return clear();
+    dueAt ??= Date.now() + QUIET_AT_FIRST_MS;
+    if (Date.now() < dueAt) return;
+
+    const share = total > 0 ? `${Math.floor((100 * done) / total)}%, ` : '';
+    const name = oneLine(visibleText(basename(path)), 40);
+    const line = `Reading ${name}: ${share}${plural(checkpoints, 'checkpoint')}`;
+    stderr.write(stderr.isTTY ? `${CLEAR_LINE}${line}` : `${line}\n`);
+    [shown, dueAt] = [true, Date.now() + (stderr.isTTY ? 100 : 2000)];
+  });
+  return () => {
+    unsubscribe();
+    clear();
+  };
+}

@@ -1,0 +1,95 @@
+import { plural } from '#shared/format.ts';
+import type { Approval, ApprovalState, Choice, Decision } from '#shared/model/approval.ts';
+import { indent, inline, labelled, lines, paragraphs, section } from './layout.ts';
+import { guidanceText, jsonText, timeText } from './values.ts';
+
+const COMMANDS: Record<Choice, [command: string, options?: string]> = {
+  approve: ['approve'],
+  'approve-for-session': ['approve', '--for-session'],
+  edit: ['approve', '--arguments JSON'],
+  reject: ['reject', '[--reason TEXT]'],
+  abort: ['reject', '--abort'],
+  respond: ['respond', '--message TEXT'],
+  answer: ['answer', '--value JSON'],
+};
+
+const STATES: Record<ApprovalState, string> = {
+  pending: 'is waiting for a decision',
+  decided: 'is decided, and is being delivered',
+  delivered: 'is delivered; the agent has not yet been seen to use it',
+  applied: 'has been used by the agent',
+  failed: 'is decided, but was not delivered',
+  abandoned: 'was abandoned: the agent that asked has gone',
+  expired: 'has expired',
+  'resolved-elsewhere': 'was resolved outside Stepback',
+};
+
+function decisionText(decision: Decision): string {
+  if (decision.type === 'edit') return section('Decided: edit, with', jsonText(decision.arguments));
+  if (decision.type === 'respond') return section('Decided: respond, with', decision.message);
+  const reason = decision.type === 'reject' && decision.reason ? `, because: ${inline(decision.reason)}` : '';
+  return `Decided: ${decision.type}${reason}`;
+}
+
+/** The arguments are always given whole: they are what a decision is about. */
+function callText(call: Approval['calls'][number], index: number, { length }: unknown[]): string {
+  return section(
+    `Call ${length > 1 ? `${index + 1} of ${length}` : 1}: ${call.name}`,
+    lines(
+      jsonText(call.arguments),
+      section('Description', call.description),
+      call.decision
+        ? decisionText(call.decision)
+        : length > 1 && `Takes: ${call.choices.join(', ') || 'none'}`,
+    ),
+  );
+}
+
+function commandsText({ id, choices, calls, together }: Approval): string {
+  const call = calls.length > 1 && !together && !choices.includes('answer') ? '[--call N]' : undefined;
+  return lines(
+    ...choices.map((choice) => {
+      const [command, options] = COMMANDS[choice];
+      return ['stepback', command, id, call, options].filter(Boolean).join(' ');
+    }),
+  );
+}
+
+/** An approval in full, with the commands that answer it. */
+export function approvalText(approval: Approval): string {
+  const { id, state, question, answer } = approval;
+  const body = paragraphs(
+    labelled([
+      ['Session', inline(`${approval.sessionId}  ${approval.sessionTitle}`)],
+      ['Source', approval.source],
+      ['Project', approval.project],
+      ['Asked', timeText(approval.requestedAt)],
+      ['Detail', approval.detail],
+    ]),
+    question !== null && section('Question', typeof question === 'string' ? question : jsonText(question)),
+    ...approval.calls.map(callText),
+    answer?.type === 'value' && section('Answer', jsonText(answer.value)),
+    state === 'pending' && paragraphs(guidanceText(approval.guidance), commandsText(approval)),
+    state === 'failed' && `stepback retry ${id}`,
+  );
+  return `Approval ${id} ${STATES[state]}.\n${indent(body)}`;
+}
+
+export function stateText({ id, state, detail }: Approval): string {
+  return lines(`Approval ${id} ${STATES[state]}.`, detail);
+}
+
+/** How far an answer got, and what comes next. */
+export function progressText(approval: Approval): string {
+  const { id, state, calls } = approval;
+  const left = calls.flatMap((call, index) => (call.decision ? [] : [`${index + 1} (${inline(call.name)})`]));
+  const isPartial = state === 'pending' && left.length < calls.length;
+  return paragraphs(
+    stateText(approval),
+    isPartial &&
+      `Nothing is delivered until every call is decided. ${plural(left.length, 'call')} left: ${left.join(', ')}.`,
+    state === 'delivered' && guidanceText(approval.afterwards),
+    state === 'delivered' && approval.withdrawable && `To take it back: stepback withdraw ${id}`,
+    state === 'failed' && `To try again: stepback retry ${id}`,
+  );
+}

@@ -1,0 +1,44 @@
+import { formatCount, formatField, formatTime, NOT_RECORDED } from '#shared/format.ts';
+import type { Json } from '#shared/json.ts';
+import type { Field, Guidance } from '#shared/model/field.ts';
+import { totalTokens, type Usage } from '#shared/model/usage.ts';
+import { labelled, paragraphs, section } from './layout.ts';
+
+export function jsonText(value: Json): string {
+  return JSON.stringify(value, null, 2);
+}
+
+export function timeText(at: number | null): string {
+  return at === null ? NOT_RECORDED : formatTime(at);
+}
+
+export function tokensText(usage: Usage | null): string {
+  return usage ? formatCount(totalTokens(usage)) : NOT_RECORDED;
+}
+
+export function usageText(usage: Usage | null): string {
+  if (!usage) return NOT_RECORDED;
+  const field: Field = { name: 'usage', label: '', group: '', format: 'usage', value: { ...usage } };
+  const reasoning = usage.reasoning > 0 ? ` (${formatCount(usage.reasoning)} of it reasoning)` : '';
+  return formatField(field, 0) + reasoning;
+}
+
+export function fieldsText(fields: Field[]): string {
+  const now = Date.now();
+  const groups = [...Map.groupBy(fields, (field) => field.group)];
+  return paragraphs(
+    ...groups.map(([group, members]) =>
+      section(group, labelled(members.map((field) => [field.label, formatField(field, now) || '""']))),
+    ),
+  );
+}
+
+export function guidanceText(guidance: Guidance | null): string {
+  if (!guidance) return '';
+  const { text, warning, snippets = [] } = guidance;
+  return paragraphs(
+    text,
+    ...snippets.map(({ label, code }) => section(`${label}:`, code)),
+    warning && `Warning: ${warning}`,
+  );
+}
