@@ -1,0 +1,63 @@
+import {
+  keepPreviousData,
+  QueryClient,
+  skipToken,
+  useMutation,
+  useQuery,
+  type UseMutationResult,
+  type UseQueryResult,
+} from '@tanstack/react-query';
+import type { Input, Method, Result } from '#shared/api.ts';
+import type { SourceInfo } from '#shared/model/store.ts';
+import { call } from './client.ts';
+
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    queries: {
+      networkMode: 'always',
+      retry: false,
+      refetchOnWindowFocus: false,
+      gcTime: 30_000,
+      // Sharing copies objects key by key, which would turn an exact number into a plain object.
+      structuralSharing: false,
+    },
+    mutations: { networkMode: 'always' },
+  },
+});
+
+interface ReadOptions {
+  /** Show the last input's result until this one's arrives. */
+  keepPrevious?: boolean;
+  /** Read once, and not again when the library changes. */
+  once?: boolean;
+}
+
+/** The result of a method, kept up to date. A null input reads nothing. */
+export function useApi<Name extends Method>(
+  method: Name,
+  input: Input<Name> | null,
+  { keepPrevious, once }: ReadOptions = {},
+): UseQueryResult<Result<Name>> {
+  return useQuery<unknown>({
+    queryKey: [method, input],
+    queryFn: input === null ? skipToken : () => call(method, input),
+    ...(keepPrevious && { placeholderData: keepPreviousData }),
+    ...(once && { staleTime: 'static', gcTime: 0 }),
+  }) as UseQueryResult<Result<Name>>;
+}
+
+/** Something the user does. It stays pending until the screen shows its effect. */
+export function useAction<Value, Variables = void>(
+  action: (variables: Variables) => Promise<Value>,
+): UseMutationResult<Value, Error, Variables> {
+  return useMutation({ mutationFn: action, onSettled: () => queryClient.invalidateQueries() });
+}
+
+export function useSources(): SourceInfo[] {
+  return useApi('app.info', {}, { once: true }).data?.sources ?? [];
+}
+
+export function useSourceLabel(): (name: string) => string {
+  const sources = useSources();
+  return (name) => sources.find((source) => source.name === name)?.label ?? name;
+}

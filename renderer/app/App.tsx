@@ -1,0 +1,65 @@
+import type { ReactNode } from 'react';
+import { ExportDialog } from '../export/ExportDialog.tsx';
+import { ForkDialog } from '../fork/ForkDialog.tsx';
+import { InboxView } from '../inbox/InboxView.tsx';
+import { RestoreDialog } from '../session/RestoreDialog.tsx';
+import { SessionView } from '../session/SessionView.tsx';
+import { SessionsView } from '../sessions/SessionsView.tsx';
+import { SettingsView } from '../settings/SettingsView.tsx';
+import { AddStoreDialog } from '../stores/AddStoreDialog.tsx';
+import { DropTarget } from '../stores/DropTarget.tsx';
+import { PairDialog } from '../stores/PairDialog.tsx';
+import { StoresView } from '../stores/StoresView.tsx';
+import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
+import { Toaster } from '../ui/Toaster.tsx';
+import { UsageView } from '../usage/UsageView.tsx';
+import { useNavigation, type OpenDialog, type Route } from './navigation.ts';
+import { Sidebar } from './Sidebar.tsx';
+import './app.css';
+
+function viewFor(route: Route): ReactNode {
+  switch (route.view) {
+    case 'inbox':
+      return <InboxView />;
+    case 'sessions':
+      return <SessionsView />;
+    case 'session':
+      return <SessionView id={route.id} checkpointId={route.checkpointId} />;
+    case 'usage':
+      return <UsageView />;
+    case 'stores':
+      return <StoresView />;
+    case 'settings':
+      return <SettingsView />;
+  }
+}
+
+function dialogFor(dialog: OpenDialog): ReactNode {
+  switch (dialog.type) {
+    case 'add-store':
+      return <AddStoreDialog />;
+    case 'pair':
+      return <PairDialog storeId={dialog.storeId} />;
+    case 'fork':
+      return <ForkDialog key={dialog.checkpointId} checkpointId={dialog.checkpointId} />;
+    case 'export':
+      return <ExportDialog sessionId={dialog.sessionId} checkpointId={dialog.checkpointId} />;
+    case 'restore':
+      return <RestoreDialog sessionId={dialog.sessionId} />;
+  }
+}
+
+export function App(): ReactNode {
+  const { route, dialog } = useNavigation();
+  return (
+    <div className="app">
+      <Sidebar />
+      <main className="view">
+        <ErrorBoundary key={JSON.stringify(route)}>{viewFor(route)}</ErrorBoundary>
+      </main>
+      {dialog && dialogFor(dialog)}
+      <DropTarget />
+      <Toaster />
+    </div>
+  );
+}

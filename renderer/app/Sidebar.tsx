@@ -1,0 +1,71 @@
+import { ChartColumn, Database, Inbox, List, Settings, StepBack, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { formatCount } from '#shared/format.ts';
+import { useApi } from '../api/queries.ts';
+import { ImportProgress } from '../stores/ImportProgress.tsx';
+import { Callout } from '../ui/Callout.tsx';
+import { Spinner } from '../ui/States.tsx';
+import { useActivity } from './activity.ts';
+import { showView, useNavigation, type View } from './navigation.ts';
+
+function Entry(props: { view: View; icon: LucideIcon; label: string; children?: ReactNode }): ReactNode {
+  const current = useNavigation(({ route }) => (route.view === 'session' ? 'sessions' : route.view));
+  return (
+    <button
+      className="nav-entry"
+      aria-current={current === props.view ? 'page' : undefined}
+      onClick={() => showView(props.view)}
+    >
+      <props.icon />
+      <span className="grow">{props.label}</span>
+      {props.children}
+    </button>
+  );
+}
+
+export function Sidebar(): ReactNode {
+  const waiting = useApi('approvals.list', { states: ['pending', 'failed'], limit: 1 }).data?.total ?? 0;
+  const problems = useApi('stores.list', {}).data?.reduce((sum, store) => sum + store.problemCount, 0) ?? 0;
+  const engine = useActivity((activity) => activity.engine);
+  return (
+    <nav className="sidebar" aria-label="Main">
+      <div className="brand">
+        <span className="brand-mark">
+          <StepBack />
+        </span>
+        Stepback
+      </div>
+      <Entry view="inbox" icon={Inbox} label="Inbox">
+        {waiting > 0 && (
+          <span className="count accent">
+            {formatCount(waiting)}
+            <span className="visually-hidden"> waiting</span>
+          </span>
+        )}
+      </Entry>
+      <Entry view="sessions" icon={List} label="Sessions" />
+      <Entry view="usage" icon={ChartColumn} label="Usage" />
+      <div className="grow" />
+      {engine === 'restarting' && (
+        <output className="sidebar-note row">
+          <Spinner /> Restarting the engine…
+        </output>
+      )}
+      {engine === 'stopped' && (
+        <Callout tone="error" alert>
+          The engine has stopped. Restart Stepback.
+        </Callout>
+      )}
+      <ImportProgress />
+      <Entry view="stores" icon={Database} label="Stores">
+        {problems > 0 && (
+          <span className="count warning" title="Problems while reading">
+            {formatCount(problems)}
+            <span className="visually-hidden"> with problems</span>
+          </span>
+        )}
+      </Entry>
+      <Entry view="settings" icon={Settings} label="Settings" />
+    </nav>
+  );
+}

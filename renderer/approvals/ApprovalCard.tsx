@@ -1,0 +1,143 @@
+import { Camera } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { plural } from '#shared/format.ts';
+import type { Approval, Decision } from '#shared/model/approval.ts';
+import { call } from '../api/client.ts';
+import { useAction } from '../api/queries.ts';
+import { GuidanceView } from '../content/GuidanceView.tsx';
+import { Revealed } from '../content/Revealed.tsx';
+import { Failure } from '../ui/Callout.tsx';
+import { Status } from '../ui/Status.tsx';
+import { Ago, Elapsed } from '../ui/Time.tsx';
+import { AnswerForm } from './AnswerForm.tsx';
+import { DecisionControls } from './DecisionControls.tsx';
+import { Delivery } from './Delivery.tsx';
+import { approvalTitle, STATE_LOOKS } from './looks.ts';
+import { RequestedCallView } from './RequestedCallView.tsx';
+import { WholeValue } from './WholeValue.tsx';
+import './approvals.css';
+
+function CardHeader({ approval }: { approval: Approval }): ReactNode {
+  const { calls, state, snapshot } = approval;
+  return (
+    <div className="approval-header row">
+      {snapshot ? (
+        <Status label="Snapshot" icon={Camera} tone="neutral" />
+      ) : (
+        <Status {...STATE_LOOKS[state]} />
+      )}
+      <span className="grow muted truncate">
+        {calls.length > 0 ? plural(calls.length, 'tool call') : 'A question'}
+        {snapshot && ', with no agent attached'}
+      </span>
+      <span className="muted small">
+        {state === 'pending' && !snapshot ? (
+          <>
+            waiting for <Elapsed since={approval.requestedAt} />
+          </>
+        ) : (
+          <Ago at={snapshot ? approval.requestedAt : approval.updatedAt} />
+        )}
+      </span>
+    </div>
+  );
+}
+
+function Question({ question }: Pick<Approval, 'question'>): ReactNode {
+  return typeof question === 'string' ? (
+    <p className="prose">
+      <Revealed text={question} />
+    </p>
+  ) : (
+    <div className="well">
+      <WholeValue value={question} />
+    </div>
+  );
+}
+
+/** One question from an agent. Give it the approval's id as its key, so that a draft never moves to another. */
+export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
+  const { id, calls, answer, choices, together } = approval;
+  const action = useAction((request: () => Promise<Approval>) => request());
+  const open = approval.state === 'pending' && !approval.snapshot;
+  const decide = (decision: Decision, number?: number): void =>
+    action.mutate(() => call('approvals.decide', { id, call: number, decision }));
+
+  return (
+    <article
+      className={`approval card ${open ? 'open' : ''}`}
+      aria-label={`Approval: ${approvalTitle(approval)}`}
+      data-state={approval.state}
+    >
+      <CardHeader approval={approval} />
+      <fieldset className="divided" disabled={action.isPending}>
+        {approval.question !== null && (
+          <div className="approval-part">
+            <Question question={approval.question} />
+          </div>
+        )}
+        {calls.map((requested, index) => (
+          <RequestedCallView
+            key={index}
+            call={requested}
+            number={index + 1}
+            of={calls.length}
+            controls={
+              open &&
+              !together &&
+              requested.choices.length > 0 && (
+                <DecisionControls
+                  choices={requested.choices}
+                  editable={requested.arguments}
+                  onDecide={(decision) => decide(decision, index + 1)}
+                />
+              )
+            }
+          />
+        ))}
+        {open && together && choices.some((choice) => choice !== 'answer') && (
+          <div className="approval-part">
+            <DecisionControls
+              choices={choices}
+              several={calls.length > 1}
+              editable={calls.length === 1 ? calls[0]?.arguments : undefined}
+              onDecide={decide}
+            />
+          </div>
+        )}
+        {open && choices.includes('answer') && (
+          <div className="approval-part">
+            <AnswerForm onAnswer={(value) => action.mutate(() => call('approvals.answer', { id, value }))} />
+          </div>
+        )}
+        {answer?.type === 'value' && (
+          <div className="approval-part stack tight">
+            <span className="heading">
+              Your answer, as {typeof answer.value === 'string' ? 'text' : 'JSON'}
+            </span>
+            <div className="well">
+              <WholeValue value={answer.value} />
+            </div>
+          </div>
+        )}
+        {action.error && (
+          <div className="approval-part">
+            <Failure error={action.error} />
+          </div>
+        )}
+        {approval.state === 'pending' && approval.guidance && (
+          <div className="approval-part">
+            <GuidanceView guidance={approval.guidance} />
+          </div>
+        )}
+        {!approval.snapshot && (
+          <Delivery
+            approval={approval}
+            onRetry={() => action.mutate(() => call('approvals.retry', { id }))}
+            onWithdraw={() => action.mutate(() => call('approvals.withdraw', { id }))}
+          />
+        )}
+      </fieldset>
+    </article>
+  );
+}

@@ -1,0 +1,100 @@
+import { Circle, CircleCheck, Link2, RotateCw, Undo2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Approval, ApprovalState } from '#shared/model/approval.ts';
+import { useApi } from '../api/queries.ts';
+import { openDialog } from '../app/navigation.ts';
+import { GuidanceView } from '../content/GuidanceView.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Callout } from '../ui/Callout.tsx';
+
+const STAGES = ['Pending', 'Decided', 'Delivered', 'Applied'];
+const STAGE_REACHED: Partial<Record<ApprovalState, number>> = {
+  pending: 0,
+  decided: 1,
+  failed: 1,
+  delivered: 2,
+  applied: 3,
+};
+
+const EXPLANATIONS: Record<ApprovalState, string | null> = {
+  pending: null,
+  decided: 'Your answer is recorded, and has not reached the agent yet.',
+  delivered: 'Your answer is saved. The agent has not yet continued.',
+  applied: 'The agent has taken your answer.',
+  failed: 'Your answer did not get through to the agent.',
+  abandoned: 'The agent stopped waiting for an answer.',
+  expired: 'The request expired.',
+  'resolved-elsewhere': 'This was settled outside Stepback.',
+};
+
+function Stages({ reached }: { reached: number }): ReactNode {
+  return (
+    <ol className="stages plain-list small" aria-label="Progress">
+      {STAGES.map((stage, index) => (
+        <li
+          key={stage}
+          className={index <= reached ? 'reached' : undefined}
+          aria-current={index === reached ? 'step' : undefined}
+        >
+          {index <= reached ? <CircleCheck /> : <Circle />}
+          {stage}
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function PairButton({ sessionId, evenIfPaired }: { sessionId: string; evenIfPaired: boolean }): ReactNode {
+  const storeId = useApi('sessions.get', { id: sessionId }).data?.storeId;
+  const pairing = useApi('stores.list', {}).data?.find((store) => store.id === storeId)?.pairing;
+  if (!storeId || !pairing || (pairing.paired && !evenIfPaired)) return null;
+  return (
+    <Button icon={Link2} onClick={() => openDialog({ type: 'pair', storeId })}>
+      {pairing.paired ? 'Pair again…' : 'Pair…'}
+    </Button>
+  );
+}
+
+interface DeliveryProps {
+  approval: Approval;
+  onRetry: () => void;
+  onWithdraw: () => void;
+}
+
+/** How far an answer has got, and what can be done about that. */
+export function Delivery({ approval, onRetry, onWithdraw }: DeliveryProps): ReactNode {
+  const { state, detail, afterwards } = approval;
+  const reached = STAGE_REACHED[state];
+  const failed = state === 'failed';
+  const partlyDecided = state === 'pending' && approval.calls.some((call) => call.decision);
+  const explanation = partlyDecided ? 'Nothing is sent until every call is decided.' : EXPLANATIONS[state];
+  return (
+    <div className="approval-part delivery stack">
+      {reached !== undefined && (
+        <div className="decision-row row wrap">
+          <Stages reached={reached} />
+          {(failed || state === 'pending') && (
+            <PairButton sessionId={approval.sessionId} evenIfPaired={failed} />
+          )}
+          {failed && (
+            <Button icon={RotateCw} onClick={onRetry}>
+              Retry
+            </Button>
+          )}
+          {approval.withdrawable && (
+            <Button icon={Undo2} onClick={onWithdraw}>
+              Withdraw
+            </Button>
+          )}
+        </div>
+      )}
+      {explanation && (
+        <Callout tone={failed ? 'error' : state === 'applied' ? 'success' : 'neutral'} alert={failed}>
+          <strong>{explanation}</strong>
+          {detail && <div>{detail}</div>}
+        </Callout>
+      )}
+      {state === 'delivered' && afterwards && <GuidanceView guidance={afterwards} />}
+    </div>
+  );
+}

@@ -1,0 +1,61 @@
+import type { ReactNode } from 'react';
+import type { Approval, Decision } from '#shared/model/approval.ts';
+import { ActionView } from '../content/ActionView.tsx';
+import { otherArguments } from '../content/other-arguments.ts';
+import { Revealed } from '../content/Revealed.tsx';
+import { Status } from '../ui/Status.tsx';
+import { DECISION_LOOKS } from './looks.ts';
+import { WholeValue } from './WholeValue.tsx';
+
+function DecisionMade({ decision }: { decision: Decision }): ReactNode {
+  return (
+    <>
+      <div className="decision-row row">
+        <Status {...DECISION_LOOKS[decision.type]} />
+        {decision.type === 'reject' && <span className="prose grow">{decision.reason}</span>}
+        {decision.type === 'respond' && <span className="prose grow">{decision.message}</span>}
+      </div>
+      {decision.type === 'edit' && (
+        <div className="well">
+          <WholeValue value={decision.arguments} />
+        </div>
+      )}
+    </>
+  );
+}
+
+interface RequestedCallProps {
+  call: Approval['calls'][number];
+  number: number;
+  of: number;
+  /** Shown until the call is decided. */
+  controls: ReactNode;
+}
+
+export function RequestedCallView({ call, number, of, controls }: RequestedCallProps): ReactNode {
+  const others = otherArguments(call);
+  return (
+    <fieldset className="approval-part stack tight" aria-label={`Call ${number}: ${call.name}`}>
+      <div className="row">
+        <strong className="mono prose grow">
+          <Revealed text={call.name} />
+        </strong>
+        {of > 1 && (
+          <span className="muted small figure">
+            {number} of {of}
+          </span>
+        )}
+      </div>
+      {call.description && (
+        <p className="prose muted">
+          <Revealed text={call.description} />
+        </p>
+      )}
+      <div className="well divided">
+        {call.action && <ActionView action={call.action} whole />}
+        {others !== undefined && <WholeValue value={others} />}
+      </div>
+      {call.decision ? <DecisionMade decision={call.decision} /> : controls}
+    </fieldset>
+  );
+}

@@ -1,0 +1,41 @@
+import {
+  Ban,
+  Check,
+  CheckCheck,
+  CircleCheck,
+  CircleSlash,
+  CircleX,
+  Clock,
+  Hand,
+  Pencil,
+  Reply,
+  Send,
+  TimerOff,
+  X,
+} from 'lucide-react';
+import type { Approval, ApprovalState, DecisionType } from '#shared/model/approval.ts';
+import type { StatusLook } from '../ui/Status.tsx';
+
+export const STATE_LOOKS: Record<ApprovalState, StatusLook> = {
+  pending: { label: 'Waiting', icon: Hand, tone: 'warning' },
+  decided: { label: 'Decided', icon: Clock, tone: 'info' },
+  delivered: { label: 'Delivered', icon: Send, tone: 'info' },
+  applied: { label: 'Applied', icon: CircleCheck, tone: 'success' },
+  failed: { label: 'Failed', icon: CircleX, tone: 'error' },
+  abandoned: { label: 'Abandoned', icon: CircleSlash, tone: 'neutral' },
+  expired: { label: 'Expired', icon: TimerOff, tone: 'neutral' },
+  'resolved-elsewhere': { label: 'Resolved elsewhere', icon: Check, tone: 'neutral' },
+};
+
+export const DECISION_LOOKS: Record<DecisionType, StatusLook> = {
+  approve: { label: 'Approved', icon: Check, tone: 'success' },
+  'approve-for-session': { label: 'Approved for the session', icon: CheckCheck, tone: 'success' },
+  edit: { label: 'Approved with these arguments', icon: Pencil, tone: 'success' },
+  reject: { label: 'Rejected', icon: X, tone: 'error' },
+  respond: { label: 'Responded', icon: Reply, tone: 'info' },
+  abort: { label: 'Turn aborted', icon: Ban, tone: 'error' },
+};
+
+export function approvalTitle({ calls }: Approval): string {
+  return calls.map((call) => call.name).join(', ') || 'Question';
+}

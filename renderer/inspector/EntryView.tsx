@@ -1,0 +1,88 @@
+import { Cog, Sparkles, User } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { EventItem, MessageItem } from '#shared/model/item.ts';
+import { oneLine } from '#shared/visible-text.ts';
+import { Attachments } from '../content/Attachments.tsx';
+import { Code } from '../content/Code.tsx';
+import { JsonTree } from '../content/JsonTree.tsx';
+import { Markdown } from '../content/Markdown.tsx';
+import { CopyButton } from '../ui/Button.tsx';
+import { TONE_ICONS } from '../ui/Callout.tsx';
+import { Fold } from '../ui/Fold.tsx';
+import type { Entry } from './entries.ts';
+import { ToolUseView, type ToolLinks } from './ToolUseView.tsx';
+
+const PREVIEW_LENGTH = 200;
+const ROLES = {
+  system: { label: 'System', icon: Cog },
+  user: { label: 'User', icon: User },
+  assistant: { label: 'Assistant', icon: Sparkles },
+};
+
+function MessageView({ message }: { message: MessageItem }): ReactNode {
+  const { role, text, author, injected, attachments } = message;
+  const { label, icon: Icon } = ROLES[role];
+  const body = (
+    <>
+      <Markdown text={text} />
+      <Attachments attachments={attachments} />
+    </>
+  );
+  if (injected || role === 'system') {
+    return (
+      <Fold label={role === 'system' ? label : 'Injected'} preview={oneLine(text, PREVIEW_LENGTH)}>
+        {body}
+      </Fold>
+    );
+  }
+  return (
+    <article className={`message ${role}`} aria-label={`${label} message`}>
+      <div className="row small">
+        <Icon className="muted" />
+        <strong>{label}</strong>
+        <span className="muted grow truncate">{author}</span>
+        <CopyButton text={text} what="the message" />
+      </div>
+      {body}
+    </article>
+  );
+}
+
+function EventView({ event: { name, level, text, data } }: { event: EventItem }): ReactNode {
+  const Icon = TONE_ICONS[level];
+  const label = (
+    <span className={`status ${level === 'info' ? 'neutral' : level}`}>
+      <Icon /> {name}
+    </span>
+  );
+  if (!text && data === undefined) return <div className="bare-event">{label}</div>;
+  return (
+    <Fold label={label} preview={oneLine(text ?? '', PREVIEW_LENGTH)} startsOpen={level !== 'info'}>
+      <div className="well divided">
+        {text && (
+          <div>
+            <Code text={text} />
+          </div>
+        )}
+        {data !== undefined && <JsonTree value={data} openDepth={1} />}
+      </div>
+    </Fold>
+  );
+}
+
+export function EntryView({ entry, links }: { entry: Entry; links?: ToolLinks }): ReactNode {
+  switch (entry.kind) {
+    case 'message':
+      return <MessageView message={entry} />;
+    case 'reasoning':
+      return (
+        <Fold label="Reasoning" preview={oneLine(entry.text, PREVIEW_LENGTH)}>
+          <Markdown text={entry.text || 'The text of this reasoning was not recorded.'} />
+        </Fold>
+      );
+    case 'event':
+      return <EventView event={entry} />;
+    case 'tool-use':
+      return <ToolUseView use={entry} links={links} />;
+  }
+}

@@ -1,0 +1,53 @@
+import type { ReactNode } from 'react';
+import { formatTime } from '#shared/format.ts';
+import type { SessionDetail } from '#shared/model/session.ts';
+import { useSources } from '../api/queries.ts';
+import { FieldGroups } from '../content/Fields.tsx';
+import { UsageSplit } from '../content/UsageSplit.tsx';
+import { Batched } from '../ui/Batched.tsx';
+import { Fact, Section } from '../ui/Section.tsx';
+import { SessionLink } from './SessionLink.tsx';
+
+const asCode = (text: string | null): ReactNode => text && <code>{text}</code>;
+const asTime = (at: number | null): ReactNode => at !== null && formatTime(at);
+
+export function SessionTab({ session }: { session: SessionDetail }): ReactNode {
+  const source = useSources().find(({ name }) => name === session.source);
+  return (
+    <div className="stack loose">
+      <Section title="Tokens, without inherited steps and subagents">
+        <UsageSplit usage={session.usage} />
+      </Section>
+      {session.usageOutsideSteps && (
+        <Section title="The part that no step explains">
+          <UsageSplit usage={session.usageOutsideSteps} />
+        </Section>
+      )}
+      {session.children.length > 0 && (
+        <Section title="Forks and subagents">
+          <div className="card divided">
+            <Batched rows={session.children}>
+              {(child) => <SessionLink key={child.id} session={child} />}
+            </Batched>
+          </div>
+        </Section>
+      )}
+      <FieldGroups fields={session.fields} />
+      <Section title="About this session">
+        <dl className="facts">
+          <Fact label="Model">{session.model}</Fact>
+          <Fact label="Started">{asTime(session.startedAt)}</Fact>
+          <Fact label="Last activity">{asTime(session.lastActivityAt)}</Fact>
+          <Fact label="Project">{asCode(session.project)}</Fact>
+          <Fact label="Worktree">{asCode(session.worktree)}</Fact>
+          <Fact label="Branch">{asCode(session.branch)}</Fact>
+          <Fact label="Store">{asCode(session.storePath) ?? 'Removed'}</Fact>
+          <Fact label="Id">{asCode(session.id)}</Fact>
+          <Fact label="Native id">{asCode(session.nativeId)}</Fact>
+          <Fact label="Approvals">{source?.approvalsObstacle}</Fact>
+          <Fact label="Forks">{session.obstacles.fork}</Fact>
+        </dl>
+      </Section>
+    </div>
+  );
+}

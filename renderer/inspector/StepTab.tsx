@@ -1,0 +1,114 @@
+import type { ReactNode } from 'react';
+import { formatCount, formatDuration, formatTime, plural } from '#shared/format.ts';
+import type { CheckpointDetail } from '#shared/model/checkpoint.ts';
+import type { SessionDetail } from '#shared/model/session.ts';
+import { FieldGroups } from '../content/Fields.tsx';
+import { UsageSplit } from '../content/UsageSplit.tsx';
+import { KIND_LABELS } from '../timeline/step-looks.ts';
+import { Batched } from '../ui/Batched.tsx';
+import { Callout } from '../ui/Callout.tsx';
+import { Fold } from '../ui/Fold.tsx';
+import { Fact, Section } from '../ui/Section.tsx';
+import { toEntries, type Entry } from './entries.ts';
+import { EntryView } from './EntryView.tsx';
+import { SessionLink } from './SessionLink.tsx';
+import { StateChanges } from './StateChanges.tsx';
+import { StepApprovals } from './StepApprovals.tsx';
+
+function StepFacts({ step }: { step: CheckpointDetail }): ReactNode {
+  return (
+    <dl className="facts">
+      <Fact label="Node">{step.node}</Fact>
+      <Fact label="Next">{step.next.join(', ')}</Fact>
+      <Fact label="Subgraph">{step.namespace && <code>{step.namespace}</code>}</Fact>
+      <Fact label="Model">{step.model}</Fact>
+      <Fact label="Context size">
+        {step.contextTokens !== null && `${formatCount(step.contextTokens)} tokens`}
+      </Fact>
+      <Fact label="Origin">
+        {step.origin === 'stored' ? 'Stored by the agent' : 'Rebuilt from the agent’s journal'}
+      </Fact>
+      <Fact label="Id">
+        <code>{step.id}</code>
+      </Fact>
+      <Fact label="Native id">
+        <code>{step.nativeId}</code>
+      </Fact>
+    </dl>
+  );
+}
+
+interface StepTabProps {
+  session: SessionDetail;
+  step: CheckpointDetail;
+  onSelect: (checkpointId: string) => void;
+}
+
+export function StepTab({ session, step, onSelect }: StepTabProps): ReactNode {
+  const carried = step.items.filter((item) => item.carried);
+  const entries = toEntries(
+    step.items.filter((item) => !item.carried),
+    step.counterparts,
+  );
+  const callIds = new Set(step.tools.map((tool) => tool.callId));
+  const offspring = session.children.filter(
+    (child) => child.parentCheckpointId === step.id && !callIds.has(child.parentCallId ?? ''),
+  );
+  const links = { subagents: session.children, onSelect };
+  const show = (entry: Entry, index: number): ReactNode => (
+    <EntryView key={index} entry={entry} links={links} />
+  );
+  return (
+    <div className="scroll padded stack loose">
+      <div className="stack">
+        <div className="row">
+          <h2 className="grow truncate">
+            Step {step.step} <span className="muted">· {step.node ?? KIND_LABELS[step.kind]}</span>
+          </h2>
+          <span className="muted small figure">
+            {[
+              step.at !== null && formatTime(step.at),
+              step.durationMs !== null && formatDuration(step.durationMs),
+            ]
+              .filter(Boolean)
+              .join(' · ')}
+          </span>
+        </div>
+        <StepApprovals session={session} checkpointId={step.id} />
+        {step.error !== null && <Callout tone="error">{step.error}</Callout>}
+        {carried.length > 0 && (
+          <Fold label={`${plural(carried.length, 'item')} carried over`}>
+            <div className="stack">
+              <Batched rows={toEntries(carried, [])}>{show}</Batched>
+            </div>
+          </Fold>
+        )}
+        <Batched rows={entries}>{show}</Batched>
+        {step.items.length === 0 && <p className="muted">This step added no messages.</p>}
+        {offspring.length > 0 && (
+          <div className="card divided">
+            {offspring.map((child) => (
+              <SessionLink key={child.id} session={child} />
+            ))}
+          </div>
+        )}
+      </div>
+      {step.stateChanges.length > 0 && (
+        <Section title="State changes">
+          <StateChanges changes={step.stateChanges} size={8} />
+        </Section>
+      )}
+      <Section title="Tokens">
+        {step.inherited ? (
+          <p className="muted">Counted in the session that this step was inherited from.</p>
+        ) : (
+          <UsageSplit usage={step.usage} />
+        )}
+      </Section>
+      <FieldGroups fields={step.fields} />
+      <Section title="About this step">
+        <StepFacts step={step} />
+      </Section>
+    </div>
+  );
+}

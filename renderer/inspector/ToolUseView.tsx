@@ -1,0 +1,125 @@
+import { Braces, FilePen, FileText, SquareTerminal, Wrench } from 'lucide-react';
+import { useMemo, type ReactNode } from 'react';
+import { formatDuration } from '#shared/format.ts';
+import { isJsonObject, parseJsonOrText, type Json } from '#shared/json.ts';
+import type { ToolAction, ToolResultItem } from '#shared/model/item.ts';
+import type { RelatedSession } from '#shared/model/session.ts';
+import { ActionView } from '../content/ActionView.tsx';
+import { Attachments } from '../content/Attachments.tsx';
+import { Code } from '../content/Code.tsx';
+import { JsonTree } from '../content/JsonTree.tsx';
+import { withoutTerminalCodes } from '../content/terminal-text.ts';
+import { OUTCOME_LOOKS } from '../timeline/step-looks.ts';
+import { CopyButton } from '../ui/Button.tsx';
+import { Fold } from '../ui/Fold.tsx';
+import { Status, Tag } from '../ui/Status.tsx';
+import type { ToolUse } from './entries.ts';
+import { SessionLink } from './SessionLink.tsx';
+
+const ACTION_ICONS = { shell: SquareTerminal, edit: FilePen, read: FileText, script: Braces };
+
+function FoldedValue({ label, value }: { label: string; value: Json }): ReactNode {
+  return (
+    <div className="tool-extra small">
+      <Fold label={label}>
+        <JsonTree value={value} />
+      </Fold>
+    </div>
+  );
+}
+
+function ResultView({
+  result,
+  action,
+}: {
+  result: ToolResultItem;
+  action: ToolAction | undefined;
+}): ReactNode {
+  const { text, data, outcome, attachments } = result;
+  const hasAction = action !== undefined;
+  const content = useMemo(() => {
+    const parsed = hasAction ? text : parseJsonOrText(text);
+    return isJsonObject(parsed) || Array.isArray(parsed) ? parsed : withoutTerminalCodes(text);
+  }, [text, hasAction]);
+  const language = action?.type === 'read' && outcome !== 'error' ? action.path.split('.').at(-1) : undefined;
+  const onlyData = text === '' && data !== undefined;
+  return (
+    <div>
+      {onlyData && <JsonTree value={data} />}
+      {text !== '' &&
+        (typeof content === 'string' ? (
+          <Code text={content} language={language} />
+        ) : (
+          <JsonTree value={content} />
+        ))}
+      {text === '' && !onlyData && !attachments?.length && <p className="code muted">No output</p>}
+      <Attachments attachments={attachments} />
+      {data !== undefined && !onlyData && typeof content === 'string' && (
+        <FoldedValue label="Data" value={data} />
+      )}
+    </div>
+  );
+}
+
+export interface ToolLinks {
+  subagents: RelatedSession[];
+  onSelect: (checkpointId: string) => void;
+}
+
+/** Without `links` it is one half of a call, shown in a list where the other half has its own row. */
+export function ToolUseView({ use, links }: { use: ToolUse; links?: ToolLinks | undefined }): ReactNode {
+  const { call, results, nested, elsewhere } = use;
+  const result = results.at(-1);
+  const action = result?.action ?? call?.action;
+  const name = call?.name ?? result?.name ?? 'Tool result';
+  const Icon = action ? ACTION_ICONS[action.type] : Wrench;
+  const subagents = links?.subagents.filter(({ parentCallId }) => parentCallId === (call ?? result)?.callId);
+  return (
+    <article className="tool-use card divided" aria-label={`Tool: ${name}`}>
+      <div className="tool-head row small">
+        <Icon className="muted" />
+        <strong className="mono truncate">{name}</strong>
+        <span className="grow" />
+        {elsewhere && links && (
+          <button className="link figure" onClick={() => links.onSelect(elsewhere.checkpointId)}>
+            Go to the {elsewhere.half}
+          </button>
+        )}
+        {result?.durationMs !== undefined && (
+          <span className="muted figure">{formatDuration(result.durationMs)}</span>
+        )}
+        {result?.exitCode !== undefined && (
+          <Tag tone={result.exitCode === 0 ? 'neutral' : 'error'}>exit {result.exitCode}</Tag>
+        )}
+        {(result || links) && <Status {...OUTCOME_LOOKS[result?.outcome ?? 'none']} />}
+        {result?.text && <CopyButton text={result.text} what="the result" />}
+      </div>
+      <div className={`tool-halves ${action?.type ?? ''}`}>
+        {(call || action) && (
+          <div className="tool-call">
+            {action ? <ActionView action={action} /> : call && <JsonTree value={call.arguments} />}
+            {action && call && <FoldedValue label="Arguments" value={call.arguments} />}
+          </div>
+        )}
+        {result && (
+          <div className="tool-results divided">
+            {results.map((each, index) => (
+              <ResultView key={index} result={each} action={action} />
+            ))}
+          </div>
+        )}
+      </div>
+      {nested.length > 0 && (
+        <div className="tool-nested stack tight">
+          <span className="heading">Ran inside this call</span>
+          {nested.map((inner, index) => (
+            <ToolUseView key={index} use={inner} links={links} />
+          ))}
+        </div>
+      )}
+      {subagents?.map((subagent) => (
+        <SessionLink key={subagent.id} session={subagent} />
+      ))}
+    </article>
+  );
+}

@@ -1,0 +1,56 @@
+import { ChevronRight } from 'lucide-react';
+import { Fragment, useState, type ReactNode } from 'react';
+import { formatCount } from '#shared/format.ts';
+import { useApi } from '../api/queries.ts';
+import type { Selection } from './use-selection.ts';
+
+const PAGE_SIZE = 100;
+
+function keepInView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+}
+
+export function NodePath({ sessionId, selection }: { sessionId: string; selection: Selection }): ReactNode {
+  const [chosenOffset, setOffset] = useState<number | null>(null);
+  const total = useApi('sessions.nodePath', { id: sessionId, limit: 1 }).data?.total ?? 0;
+  const latestOffset = Math.max(0, total - PAGE_SIZE);
+  const offset = chosenOffset ?? latestOffset;
+  const page = useApi('sessions.nodePath', total > 1 ? { id: sessionId, offset, limit: PAGE_SIZE } : null, {
+    keepPrevious: true,
+  });
+  if (!page.data) return null;
+  const visits = page.data.rows;
+  const current = visits.findLast((visit) => visit.position <= (selection.position ?? -1));
+  return (
+    <nav className="node-path small" aria-label="Path through the graph">
+      <span className="heading">Path</span>
+      <div className="node-path-visits">
+        {offset > 0 && (
+          <button className="link" onClick={() => setOffset(Math.max(0, offset - PAGE_SIZE))}>
+            {formatCount(offset)} earlier
+          </button>
+        )}
+        {visits.map((visit, index) => (
+          <Fragment key={visit.position}>
+            {index > 0 && <ChevronRight />}
+            <button
+              ref={visit === current ? keepInView : undefined}
+              aria-current={visit === current ? 'step' : undefined}
+              onClick={() => selection.selectPosition(visit.position)}
+            >
+              {visit.node}
+            </button>
+          </Fragment>
+        ))}
+        {offset < latestOffset && (
+          <button
+            className="link"
+            onClick={() => setOffset(offset + PAGE_SIZE < latestOffset ? offset + PAGE_SIZE : null)}
+          >
+            {formatCount(latestOffset - offset)} later
+          </button>
+        )}
+      </div>
+    </nav>
+  );
+}

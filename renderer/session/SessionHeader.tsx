@@ -1,0 +1,83 @@
+import { ArchiveRestore, ArrowLeft, Download, GitFork } from 'lucide-react';
+import { useEffect, useEffectEvent, type ReactNode } from 'react';
+import type { MenuCommand } from '#shared/api.ts';
+import { formatTokens, plural } from '#shared/format.ts';
+import type { SessionDetail } from '#shared/model/session.ts';
+import { subscribe } from '../api/client.ts';
+import { useApi, useSourceLabel } from '../api/queries.ts';
+import { openDialog, showSession, showView } from '../app/navigation.ts';
+import { Place } from '../sessions/columns.tsx';
+import { SessionMarks } from '../sessions/SessionMarks.tsx';
+import { stoppedBefore } from '../timeline/step-looks.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { SESSION_LOOKS, Status } from '../ui/Status.tsx';
+
+export function SessionHeader({
+  session,
+  checkpointId,
+}: {
+  session: SessionDetail;
+  checkpointId: string | null;
+}): ReactNode {
+  const { id, parent, head } = session;
+  const sourceLabel = useSourceLabel();
+  const headStep = useApi('checkpoints.list', head && { sessionId: id, offset: head.position, limit: 1 }).data
+    ?.rows[0];
+  const stopped = stoppedBefore(session, headStep);
+  const fork = (): void => {
+    if (checkpointId) openDialog({ type: 'fork', checkpointId });
+  };
+  const exportIt = (): void => openDialog({ type: 'export', sessionId: id, checkpointId });
+  const onMenu = useEffectEvent((command: MenuCommand) => {
+    if (command === 'fork') fork();
+    if (command === 'export') exportIt();
+  });
+  useEffect(() => subscribe((event) => event.type === 'menu' && onMenu(event.command)), []);
+
+  return (
+    <header className="session-head">
+      <IconButton icon={ArrowLeft} label="Back to sessions" onClick={() => showView('sessions')} />
+      <div className="grow">
+        <div className="row">
+          <h1 className="truncate" title={session.title}>
+            {session.title}
+          </h1>
+          <SessionMarks session={session} />
+        </div>
+        <div className="session-meta small muted">
+          <Status {...SESSION_LOOKS[session.status]} />
+          {stopped && <span className="truncate">{stopped}</span>}
+          <span>{sourceLabel(session.source)}</span>
+          <Place session={session} />
+          <span className="figure">{plural(session.checkpointCount, 'step')}</span>
+          <span className="figure">
+            {session.usage ? `${formatTokens(session.usage)} tokens` : 'tokens not recorded'}
+          </span>
+          {parent && (
+            <button className="link" onClick={() => showSession(parent.id, session.parentCheckpointId)}>
+              <span className="truncate">
+                {session.relation === 'fork' ? 'Forked from' : 'Started by'} {parent.title}
+              </span>
+            </button>
+          )}
+        </div>
+      </div>
+      {session.kept && (
+        <Button icon={ArchiveRestore} onClick={() => openDialog({ type: 'restore', sessionId: id })}>
+          Restore
+        </Button>
+      )}
+      <Button
+        icon={GitFork}
+        disabled={!checkpointId}
+        title={session.obstacles.fork ?? 'Fork from the selected step'}
+        onClick={fork}
+      >
+        Fork
+      </Button>
+      <Button icon={Download} onClick={exportIt}>
+        Export
+      </Button>
+    </header>
+  );
+}

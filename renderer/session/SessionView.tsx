@@ -1,0 +1,70 @@
+import { ListTree } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { SessionDetail } from '#shared/model/session.ts';
+import { useApi } from '../api/queries.ts';
+import { Inspector } from '../inspector/Inspector.tsx';
+import { SessionTab } from '../inspector/SessionTab.tsx';
+import { StepApprovals } from '../inspector/StepApprovals.tsx';
+import { Timeline } from '../timeline/Timeline.tsx';
+import { Split } from '../ui/Split.tsx';
+import { Empty, Loaded, Loading } from '../ui/States.tsx';
+import { NodePath } from './NodePath.tsx';
+import { Notices } from './Notices.tsx';
+import { SessionHeader } from './SessionHeader.tsx';
+import { TokenStrip } from './TokenStrip.tsx';
+import { useSelection } from './use-selection.ts';
+import './session.css';
+
+function WithoutSteps({ session }: { session: SessionDetail }): ReactNode {
+  const list = (
+    <Empty icon={ListTree} title="No steps yet">
+      They appear here as the agent saves them.
+    </Empty>
+  );
+  const detail = (
+    <div className="scroll padded stack loose">
+      <StepApprovals session={session} checkpointId={null} />
+      <SessionTab session={session} />
+    </div>
+  );
+  return <Split name="session" list={list} detail={detail} />;
+}
+
+function OpenSession({
+  session,
+  checkpointId,
+}: {
+  session: SessionDetail;
+  checkpointId: string | null;
+}): ReactNode {
+  const selection = useSelection(session, checkpointId);
+  const list = (
+    <>
+      <TokenStrip session={session} selection={selection} />
+      <Timeline session={session} selection={selection} />
+    </>
+  );
+  return (
+    <>
+      <SessionHeader session={session} checkpointId={selection.id} />
+      <Notices notices={session.notices} />
+      <NodePath sessionId={session.id} selection={selection} />
+      {session.checkpointCount === 0 ? (
+        <WithoutSteps session={session} />
+      ) : (
+        <Split name="session" list={list} detail={<Inspector session={session} selection={selection} />} />
+      )}
+    </>
+  );
+}
+
+export function SessionView({ id, checkpointId }: { id: string; checkpointId: string | null }): ReactNode {
+  const session = useApi('sessions.get', { id });
+  // Where it opens depends on the session as it is now, not as it was last seen.
+  if (!session.isFetchedAfterMount) return <Loading />;
+  return (
+    <Loaded query={session}>
+      {(detail) => <OpenSession session={detail} checkpointId={checkpointId} />}
+    </Loaded>
+  );
+}

@@ -1,0 +1,20 @@
+import { Archive, Bot, GitFork } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Session } from '#shared/model/session.ts';
+import { Tag } from '../ui/Status.tsx';
+
+export const RELATION_ICONS = { fork: GitFork, subagent: Bot };
+
+export function SessionMarks({ session }: { session: Session }): ReactNode {
+  return (
+    <>
+      {session.relation && <Tag icon={RELATION_ICONS[session.relation]}>{session.relation}</Tag>}
+      {session.example && <Tag>example</Tag>}
+      {session.kept && (
+        <Tag icon={Archive} title="The agent no longer has this session">
+          kept by Stepback
+        </Tag>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,171 @@
+// oxlint-disable jsx-a11y/prefer-tag-over-role -- Virtual rows are positioned, which a native table's cannot be.
+// oxlint-disable jsx-a11y/click-events-have-key-events, jsx-a11y/control-has-associated-label -- The grid takes the keys, and cells are named by their content.
+import { functionalUpdate, useTable } from '@tanstack/react-table';
+import { ArrowDown, ArrowUp, SearchX } from 'lucide-react';
+import { useEffect, useMemo, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import { plural } from '#shared/format.ts';
+import type { SessionSortKey } from '#shared/model/session.ts';
+import { call } from '../api/client.ts';
+import { useVirtualPages } from '../api/virtual-pages.ts';
+import { showSession } from '../app/navigation.ts';
+import { Button } from '../ui/Button.tsx';
+import { moveByKey, takeFocus } from '../ui/lists.ts';
+import { Empty, ErrorState, Loading } from '../ui/States.tsx';
+import { showError } from '../ui/toasts.ts';
+import { columns, features } from './columns.tsx';
+import { setFilters, useSessionList } from './filters.ts';
+import { useSteadyRows } from './use-steady-rows.ts';
+
+const ROW_HEIGHT = 34;
+const HEADER_HEIGHT = 30;
+
+function NoRows({ filtered }: { filtered: boolean }): ReactNode {
+  return filtered ? (
+    <Empty
+      icon={SearchX}
+      title="No session matches"
+      actions={<Button onClick={() => setFilters({})}>Clear filters</Button>}
+    />
+  ) : (
+    <Empty icon={SearchX} title="No sessions yet">
+      Your stores are being watched. A run appears here as soon as its agent saves a step.
+    </Empty>
+  );
+}
+
+export function SessionTable(): ReactNode {
+  const { filters, subagents, sort, descending, selected } = useSessionList();
+  const input = { ...filters, subagents, sort, descending };
+  const inputKey = JSON.stringify(input);
+  const scroller = useRef<HTMLDivElement>(null);
+  const { total, error, outdated, virtualizer, slots, rowAt } = useVirtualPages('sessions.list', input, {
+    scroller,
+    rowHeight: ROW_HEIGHT,
+    headerHeight: HEADER_HEIGHT,
+    pageSize: 100,
+  });
+  const loaded = slots.filter((slot) => rowAt(slot.index));
+  const firstIndex = loaded[0]?.index ?? 0;
+  const { rows, hold, release } = useSteadyRows(
+    loaded.flatMap((slot) => rowAt(slot.index) ?? []),
+    `${inputKey} ${outdated} ${firstIndex}`,
+  );
+
+  const sorting = useMemo(() => [{ id: sort, desc: descending }], [sort, descending]);
+  const table = useTable({
+    features,
+    columns,
+    data: rows,
+    getRowId: (session) => session.id,
+    manualSorting: true,
+    enableSortingRemoval: false,
+    enableMultiSort: false,
+    sortDescFirst: true,
+    state: { sorting },
+    onSortingChange: (update) => {
+      const [next] = functionalUpdate(update, sorting);
+      if (next)
+        useSessionList.setState({ sort: next.id as SessionSortKey, descending: next.desc, selected: null });
+    },
+  });
+
+  const ready = total !== undefined;
+  useEffect(() => {
+    if (ready) virtualizer.scrollToIndex(useSessionList.getState().selected?.index ?? 0, { align: 'center' });
+  }, [virtualizer, ready, inputKey]);
+
+  const selectedInView = rows.findIndex((session) => session.id === selected?.id);
+  const select = async (index: number): Promise<void> => {
+    virtualizer.scrollToIndex(index);
+    const session =
+      rows[index - firstIndex] ??
+      (await call('sessions.list', { ...input, offset: index, limit: 1 })).rows[0];
+    if (session) useSessionList.setState({ selected: { id: session.id, index } });
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.target !== event.currentTarget) return;
+    if (event.key === 'Enter' && selected) showSession(selected.id);
+    const from = selectedInView >= 0 ? firstIndex + selectedInView : (selected?.index ?? -1);
+    moveByKey(event, from, total ?? 0, (index) => void select(index).catch(showError));
+  };
+
+  return (
+    <>
+      <div ref={scroller} className="scroll">
+        {error && <ErrorState error={error} />}
+        {!error && !ready && <Loading />}
+        {!error && total === 0 && <NoRows filtered={Object.values(filters).some(Boolean)} />}
+        {!error && ready && total > 0 && (
+          <div
+            ref={takeFocus}
+            role="grid"
+            className="session-table"
+            tabIndex={0}
+            aria-label="Sessions"
+            aria-rowcount={total + 1}
+            aria-activedescendant={selectedInView >= 0 ? `session-${selected?.id}` : undefined}
+            onKeyDown={onKeyDown}
+          >
+            <div
+              role="row"
+              className="session-row session-header"
+              style={{ height: HEADER_HEIGHT }}
+              aria-rowindex={1}
+            >
+              {table.getFlatHeaders().map((header) => {
+                const direction = header.column.getIsSorted();
+                return (
+                  <div
+                    key={header.id}
+                    role="columnheader"
+                    data-column={header.id}
+                    aria-sort={direction ? `${direction}ending` : undefined}
+                  >
+                    <button onClick={header.column.getToggleSortingHandler()}>
+                      <table.FlexRender header={header} />
+                      {direction && (direction === 'asc' ? <ArrowUp /> : <ArrowDown />)}
+                    </button>
+                  </div>
+                );
+              })}
+            </div>
+            <div
+              role="rowgroup"
+              className="virtual"
+              style={{ height: virtualizer.getTotalSize() }}
+              onPointerMove={hold}
+              onPointerLeave={release}
+            >
+              {table.getRowModel().rows.map((row) => {
+                const index = loaded[row.index]?.index ?? 0;
+                const open = (): void => {
+                  useSessionList.setState({ selected: { id: row.id, index } });
+                  showSession(row.id);
+                };
+                return (
+                  <div
+                    key={row.id}
+                    id={`session-${row.id}`}
+                    role="row"
+                    className="session-row selectable"
+                    style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT }}
+                    aria-rowindex={index + 2}
+                    aria-selected={row.id === selected?.id}
+                    onClick={open}
+                  >
+                    {row.getAllCells().map((cell) => (
+                      <div key={cell.id} role="gridcell" data-column={cell.column.id}>
+                        <table.FlexRender cell={cell} />
+                      </div>
+                    ))}
+                  </div>
+                );
+              })}
+            </div>
+          </div>
+        )}
+      </div>
+      <output className="table-footer muted small figure">{ready && plural(total, 'session')}</output>
+    </>
+  );
+}

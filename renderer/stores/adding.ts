@@ -1,0 +1,33 @@
+import { plural } from '#shared/format.ts';
+import type { AddReport, SyncReport } from '#shared/model/store.ts';
+import { call } from '../api/client.ts';
+import { queryClient } from '../api/queries.ts';
+import { closeDialog, useNavigation } from '../app/navigation.ts';
+import { showToast } from '../ui/toasts.ts';
+
+export function announceRead({ sessions, checkpoints, problems }: SyncReport): void {
+  const text =
+    sessions + checkpoints === 0
+      ? 'Nothing new was found.'
+      : `Read ${plural(sessions, 'new session')} and ${plural(checkpoints, 'step')}.`;
+  showToast({ tone: problems.length > 0 ? 'warning' : 'success', text, problems });
+}
+
+/** Tells the user how it went, unless the "Add store" dialog is open to show what was unreadable. */
+export async function addStores(paths: string[]): Promise<AddReport> {
+  const report = await call('stores.add', { paths });
+  void queryClient.invalidateQueries();
+  const inDialog = useNavigation.getState().dialog?.type === 'add-store';
+  if (report.unreadable.length < paths.length) {
+    if (inDialog) closeDialog();
+    announceRead(report);
+  } else if (!inDialog) {
+    showToast({ tone: 'error', text: 'Nothing could be read.', problems: report.problems });
+  }
+  return report;
+}
+
+export async function pickAndAddStores(kind: 'file' | 'folder'): Promise<AddReport | null> {
+  const paths = await call('host.pickStores', { kind });
+  return paths.length > 0 ? addStores(paths) : null;
+}

@@ -1,0 +1,97 @@
+import { CircleX, Hand, Layers, Pause, Wrench } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { formatDuration, formatTokens } from '#shared/format.ts';
+import type { Checkpoint, ToolMark } from '#shared/model/checkpoint.ts';
+import type { RelatedSession, SessionDetail } from '#shared/model/session.ts';
+import { RELATION_ICONS } from '../sessions/SessionMarks.tsx';
+import { Tag } from '../ui/Status.tsx';
+import { KIND_LABELS, OUTCOME_LOOKS, shortNamespace, stoppedBefore } from './step-looks.ts';
+
+const MAX_TOOLS = 3;
+
+function Tool({ name, outcome }: ToolMark): ReactNode {
+  const look = outcome && outcome !== 'unknown' ? OUTCOME_LOOKS[outcome] : null;
+  const Icon = look?.icon ?? Wrench;
+  return (
+    <span className={`step-tool mono ${look?.tone ?? 'neutral'}`}>
+      <Icon />
+      {name ?? 'result'}
+      {look && <span className="visually-hidden"> {look.label}</span>}
+    </span>
+  );
+}
+
+function Offspring({ sessions }: { sessions: RelatedSession[] }): ReactNode {
+  return [...Map.groupBy(sessions, (session) => session.relation ?? 'fork')].map(([relation, group]) => (
+    <Tag
+      key={relation}
+      tone="info"
+      icon={RELATION_ICONS[relation]}
+      title={group.map(({ title }) => title).join('\n')}
+    >
+      {group.length > 1 ? `${group.length} ${relation}s` : relation}
+    </Tag>
+  ));
+}
+
+interface StepSummaryProps {
+  step: Checkpoint;
+  session: SessionDetail;
+  /** The session has both stored and rebuilt steps. */
+  mixedOrigins: boolean;
+}
+
+export function StepSummary({ step, session, mixedOrigins }: StepSummaryProps): ReactNode {
+  const stopped = stoppedBefore(session, step);
+  return (
+    <div className="grow">
+      <div className="step-line">
+        <span className="grow truncate">
+          <span className="step-name">{step.node ?? KIND_LABELS[step.kind]}</span>
+          {step.tools.slice(0, MAX_TOOLS).map((tool, index) => (
+            <Tool key={index} {...tool} />
+          ))}
+          {step.tools.length > MAX_TOOLS && (
+            <span className="step-tool small">+{step.tools.length - MAX_TOOLS}</span>
+          )}
+        </span>
+        {step.pendingCount > 0 && (
+          <Tag tone="warning" icon={Hand}>
+            needs approval
+          </Tag>
+        )}
+        {step.error !== null && (
+          <Tag tone="error" icon={CircleX}>
+            failed
+          </Tag>
+        )}
+        {step.usage && (
+          <span className="small figure" title="Tokens">
+            {formatTokens(step.usage)}
+          </span>
+        )}
+        {step.inherited && <span className="small muted">inherited</span>}
+      </div>
+      <div className="step-line small muted">
+        {step.namespace && (
+          <Tag icon={Layers} title={`Subgraph ${step.namespace}`}>
+            <span className="truncate">{shortNamespace(step.namespace)}</span>
+          </Tag>
+        )}
+        <span className="grow truncate">{step.preview || step.error}</span>
+        <Offspring sessions={session.children.filter((child) => child.parentCheckpointId === step.id)} />
+        {stopped && (
+          <Tag tone="warning" icon={Pause}>
+            <span className="truncate">{stopped}</span>
+          </Tag>
+        )}
+        {mixedOrigins && step.origin === 'stored' && (
+          <Tag title="The agent stored this checkpoint. Unmarked steps are rebuilt from its journal.">
+            stored
+          </Tag>
+        )}
+        {step.durationMs !== null && <span className="figure">{formatDuration(step.durationMs)}</span>}
+      </div>
+    </div>
+  );
+}

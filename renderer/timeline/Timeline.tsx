@@ -1,0 +1,116 @@
+import { ArrowDown } from 'lucide-react';
+import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
+import { plural } from '#shared/format.ts';
+import type { SessionDetail } from '#shared/model/session.ts';
+import { useVirtualPages } from '../api/virtual-pages.ts';
+import type { Selection } from '../session/use-selection.ts';
+import { Button } from '../ui/Button.tsx';
+import { Listbox, type OptionLook } from '../ui/Listbox.tsx';
+import { ErrorState } from '../ui/States.tsx';
+import { LaneGraph, ROW_HEIGHT } from './LaneGraph.tsx';
+import { layOutTracks, segmentsAt } from './lanes.ts';
+import { StepSummary } from './StepSummary.tsx';
+import './timeline.css';
+
+export function Timeline({
+  session,
+  selection,
+}: {
+  session: SessionDetail;
+  selection: Selection;
+}): ReactNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  const {
+    total = 0,
+    error,
+    virtualizer,
+    slots,
+    rowAt,
+  } = useVirtualPages(
+    'checkpoints.list',
+    { sessionId: session.id },
+    { scroller, rowHeight: ROW_HEIGHT, pageSize: 100 },
+  );
+  const tracks = useMemo(
+    () => layOutTracks(session.branches, session.head),
+    [session.branches, session.head],
+  );
+  const laneCount = useMemo(
+    () => tracks.values().reduce((most, { lane }) => Math.max(most, lane + 1), 1),
+    [tracks],
+  );
+  const [top, bottom] = [slots[0]?.index ?? 0, slots.at(-1)?.index ?? 0];
+  const tracksInView = tracks
+    .values()
+    .filter(({ start, last }) => start <= bottom && last >= top)
+    .toArray();
+
+  const [origins, setOrigins] = useState<ReadonlySet<string>>(new Set());
+  const unseenOrigin = slots
+    .map(({ index }) => rowAt(index)?.origin)
+    .find((origin) => origin && !origins.has(origin));
+  if (unseenOrigin) setOrigins(new Set([...origins, unseenOrigin]));
+
+  const { position } = selection;
+  const reachable = position !== null && position < total;
+  useEffect(() => {
+    if (reachable) virtualizer.scrollToIndex(position);
+  }, [virtualizer, position, reachable]);
+
+  const select = (index: number): void => {
+    const step = rowAt(index);
+    if (step) selection.select(step);
+    else selection.selectPosition(index);
+  };
+
+  const optionAt = (index: number): OptionLook | null => {
+    const step = rowAt(index);
+    if (!step) return null;
+    const track = tracks.get(step.branch);
+    const offPath = track !== undefined && index > track.onPathUntil;
+    const content = (
+      <>
+        <span
+          className="step-number small muted figure"
+          style={{ minWidth: `${Math.max(2, String(total).length)}ch` }}
+        >
+          {step.step}
+        </span>
+        <LaneGraph
+          step={step}
+          lane={track?.lane ?? 0}
+          laneCount={laneCount}
+          segments={segmentsAt(index, tracksInView)}
+        />
+        <StepSummary step={step} session={session} mixedOrigins={origins.size > 1} />
+        {offPath && <span className="visually-hidden">On another branch</span>}
+      </>
+    );
+    return { key: step.id, className: offPath ? 'step-row off-path' : 'step-row', content };
+  };
+
+  return (
+    <>
+      <div ref={scroller} className="scroll">
+        {error && <ErrorState error={error} />}
+        <Listbox
+          label="Timeline"
+          count={total}
+          height={virtualizer.getTotalSize()}
+          slots={slots}
+          selected={position ?? -1}
+          onSelect={select}
+          optionAt={optionAt}
+          takesFocus
+        />
+      </div>
+      {selection.newSteps > 0 && (
+        <div className="new-steps">
+          <Button variant="primary" icon={ArrowDown} onClick={selection.follow}>
+            {plural(selection.newSteps, 'new step')}
+          </Button>
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,36 @@
+import { X } from 'lucide-react';
+import { useId, useLayoutEffect, useRef, type ReactNode } from 'react';
+import { closeDialog } from '../app/navigation.ts';
+import { IconButton } from './Button.tsx';
+import { ErrorBoundary } from './ErrorBoundary.tsx';
+
+interface DialogProps {
+  title: string;
+  footer?: ReactNode;
+  children: ReactNode;
+}
+
+export function Dialog({ title, footer, children }: DialogProps): ReactNode {
+  const ref = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+  useLayoutEffect(() => {
+    const dialog = ref.current;
+    dialog?.showModal();
+    (dialog?.querySelector<HTMLElement>('.input') ?? dialog)?.focus();
+    return () => dialog?.close();
+  }, []);
+  return (
+    <dialog ref={ref} className="dialog" aria-labelledby={titleId} tabIndex={-1} onCancel={closeDialog}>
+      <div className="bar">
+        <h2 id={titleId} className="grow truncate">
+          {title}
+        </h2>
+        <IconButton icon={X} label="Close" onClick={closeDialog} />
+      </div>
+      <div className="scroll padded stack">
+        <ErrorBoundary>{children}</ErrorBoundary>
+      </div>
+      {footer && <footer>{footer}</footer>}
+    </dialog>
+  );
+}

@@ -1,0 +1,29 @@
+import { create } from 'zustand';
+import { messageOf } from '#shared/errors.ts';
+import type { Problem } from '#shared/model/store.ts';
+
+const SUCCESS_SHOWN_MS = 5000;
+
+interface Toast {
+  tone: 'success' | 'warning' | 'error';
+  text: string;
+  problems?: Problem[];
+}
+
+export const useToasts = create<{ toasts: (Toast & { id: number })[] }>(() => ({ toasts: [] }));
+let lastId = 0;
+
+export function dismissToast(id: number): void {
+  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((toast) => toast.id !== id) }));
+}
+
+/** Good news leaves by itself. Anything else stays until it is dismissed. */
+export function showToast(toast: Toast): void {
+  const id = ++lastId;
+  useToasts.setState(({ toasts }) => ({ toasts: [...toasts.slice(-2), { ...toast, id }] }));
+  if (toast.tone === 'success') setTimeout(() => dismissToast(id), SUCCESS_SHOWN_MS);
+}
+
+export function showError(error: unknown): void {
+  showToast({ tone: 'error', text: messageOf(error) });
+}
