@@ -65,10 +65,10 @@ export interface CheckpointUpdate {
   at?: number | null;
   durationMs?: number | null;
   origin?: 'stored' | 'rebuilt';
-  /** Follows from the items unless it is given. */
-  kind?: StepKind;
+  /** Follows from the items unless it is given. Null takes back one that was given. */
+  kind?: StepKind | null;
   /** Likewise. */
-  preview?: string;
+  preview?: string | null;
   node?: string | null;
   next?: string[];
   error?: string | null;
