@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { plural } from '#shared/format.ts';
+import type { Item, MessageItem } from '#shared/model/item.ts';
+import { keptCount, type ListMark } from './growth.ts';
+
+/** A conversation as a list of roles and texts. */
+export const plainMessages = z.array(z.object({ role: z.string(), content: z.string() }));
+type PlainMessages = z.output<typeof plainMessages>;
+
+const TITLE_LENGTH = 200;
+
+export function titleFrom(text: string | undefined): string | null {
+  return text?.trim().split('\n', 1)[0]?.trim().slice(0, TITLE_LENGTH) || null;
+}
+
+export function firstPrompt(messages: PlainMessages): string | null {
+  return titleFrom(messages.find(({ role }) => role.toLowerCase() === 'user')?.content);
+}
+
+function messageItem({ role, content }: PlainMessages[number], index: number): MessageItem & { key: string } {
+  const item = { kind: 'message', key: `message-${index}`, text: content } as const;
+  const known = role.toLowerCase();
+  if (known === 'user' || known === 'assistant' || known === 'system') return { ...item, role: known };
+  return { ...item, role: 'system', author: role };
+}
+
+export interface MessageGrowth {
+  /** The added messages or, if the list was rewritten, all of them. */
+  items: Item[];
+  keys: string[];
+  rewritten: boolean;
+  shrank: boolean;
+}
+
+export function messageGrowth(messages: PlainMessages, earlier: ListMark | undefined): MessageGrowth {
+  const all = messages.map(messageItem);
+  const keys = all.map(({ key }) => key);
+  const kept = keptCount(messages, earlier);
+  if (kept !== null) return { items: all.slice(kept), keys, rewritten: false, shrank: false };
+
+  const before = earlier?.count ?? 0;
+  const text = `The conversation was rewritten: ${plural(before, 'message')} became ${all.length}.`;
+  const event: Item = { kind: 'event', name: 'messages', level: 'info', text };
+  return { items: [event, ...all], keys, rewritten: true, shrank: all.length < before };
+}

@@ -1,0 +1,109 @@
+import { hash } from 'node:crypto';
+import { basename } from 'node:path';
+import type { z } from 'zod';
+import { causeOf } from '#core/file-errors.ts';
+import type { Json } from '#shared/json.ts';
+import type { StampedFile } from '../file-stamp.ts';
+import { readWholeFile } from '../json-file.ts';
+import { continuesAt, FILE_START, type LinePosition } from '../json-lines.ts';
+import { fitShape, NEAR } from '../shape.ts';
+import { isJsonLinesName, readLines, readValues, type Ending, type FoundDocument } from './documents.ts';
+import type { FolderFormat, Pointer, Seen } from './format.ts';
+
+export type FileCursor<Summary extends Json> = {
+  /** Null once the file has gone. */
+  stamp: string | null;
+  seen: Seen<Summary>[];
+  pointer: Pointer | null;
+  position: LinePosition | null;
+  faults: string[];
+  /** Why the file, or its end, cannot be read for now. */
+  unfinished: string | null;
+};
+
+export interface Scan<Summary extends Json> {
+  file: StampedFile;
+  before: FileCursor<Summary> | undefined;
+  /** The user added this very file, so whatever is wrong with it is worth saying. */
+  alone: boolean;
+  keep(hash: string, bytes: Uint8Array): void;
+}
+
+const MAX_FAULTS = 50;
+const OPENING_BYTES = 1024;
+
+export function vanished<Summary extends Json>(before: FileCursor<Summary> | undefined): FileCursor<Summary> {
+  const seen = before?.seen.map((document) => ({ ...document, present: false })) ?? [];
+  return { stamp: null, seen, pointer: null, position: null, faults: [], unfinished: null };
+}
+
+/** Whether text that does not parse may be of this format, going by the keys that it starts with. */
+export function mayBeOf(schema: z.ZodObject, bytes: Buffer): boolean {
+  const opening = bytes.toString('utf8', 0, OPENING_BYTES);
+  const keys = [...opening.matchAll(/"([^"]*)"\s*:/g)].slice(0, 3).map(([, key = '']) => key);
+  // A bare file name is another format's pointer.
+  if (keys.length === 0) return !opening.trimEnd().endsWith('.json');
+  return keys.filter((key) => Object.hasOwn(schema.shape, key)).length > keys.length / 2;
+}
+
+async function appendsAt(file: StampedFile, position: LinePosition | null): Promise<boolean> {
+  return position !== null && file.size > position.offset && (await continuesAt(file.path, position));
+}
+
+/** Reads one file and gives its new cursor. A file of another format gets one with nothing in it. */
+export async function scanFile<Schema extends z.ZodObject, Summary extends Json>(
+  format: FolderFormat<Schema, Summary>,
+  { file, before, alone, keep }: Scan<Summary>,
+): Promise<FileCursor<Summary>> {
+  const name = basename(file.path);
+  const earlier = before?.seen ?? [];
+  const unchanged = new Map(earlier.filter(({ present }) => present).map((seen) => [seen.hash, seen]));
+  const keyOf = ({ run, nativeId }: Seen<Summary>): string => JSON.stringify([run, nativeId]);
+  const documents = new Map(vanished(before).seen.map((seen) => [keyOf(seen), seen]));
+  const misfits: string[] = [];
+  let ours = alone || earlier.length > 0;
+
+  function take({ place, bytes, value }: FoundDocument): void {
+    const digest = hash('sha256', bytes, 'base64url').slice(0, 16);
+    let seen = unchanged.get(digest);
+    if (!seen) {
+      const fit = fitShape(format.schema, value, format.what);
+      if (!fit.fits) {
+        const near = fit.closeness > NEAR;
+        const fault = near ? fit.nearMiss : `This is not ${format.what}.`;
+        if (misfits.length < MAX_FAULTS) misfits.push(place ? `${place}: ${fault}` : fault);
+        ours ||= near;
+        return;
+      }
+      const origin = { path: file.path, modifiedAt: file.modifiedAt, hash: digest, earlier };
+      seen = { ...format.mark(fit.value, origin), file: name, hash: digest, present: true };
+    }
+    ours = true;
+    documents.set(keyOf(seen), seen);
+    keep(digest, bytes);
+  }
+
+  const cursor = { ...vanished(before), stamp: file.stamp };
+  let ending: Ending;
+  try {
+    if (before?.position && (await appendsAt(file, before.position))) {
+      for (const seen of earlier) documents.set(keyOf(seen), seen);
+      misfits.push(...before.faults);
+      ending = await readLines(file, before.position, take);
+    } else if (isJsonLinesName(name) && format.collections) {
+      ending = await readLines(file, FILE_START, take);
+      if (ending.position?.offset === 0) ours ||= mayBeOf(format.schema, readWholeFile(file.path));
+    } else {
+      const bytes = readWholeFile(file.path);
+      const pointer = alone ? null : format.readPointer?.(name, bytes);
+      if (pointer) return { ...cursor, pointer };
+      ending = await readValues(file, bytes, format.collections ?? false, take);
+      if (ending.unfinished) ours ||= mayBeOf(format.schema, bytes);
+    }
+  } catch (error) {
+    return { ...cursor, unfinished: causeOf(error) };
+  }
+  if (!ours) return cursor;
+  const faults = [...misfits, ...ending.faults].slice(0, MAX_FAULTS);
+  return { ...cursor, ...ending, faults, seen: [...documents.values()] };
+}

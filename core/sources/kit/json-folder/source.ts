@@ -1,0 +1,65 @@
+import { basename, dirname } from 'node:path';
+import type { z } from 'zod';
+import { StepbackError } from '#shared/errors.ts';
+import { asObject, asString, type Json, type JsonObject } from '#shared/json.ts';
+import type { History, KeptCheckpoint } from '../../history.ts';
+import type { Candidate, Detection, ForkRequest, Source, WatchTarget } from '../../source.ts';
+import type { Part } from '../../updates.ts';
+import type { Item } from '#shared/model/item.ts';
+import { isFolder, stampFile } from '../file-stamp.ts';
+import { parseJsonBytes } from '../json-file.ts';
+import { fitShape, NEAR } from '../shape.ts';
+import { watchFile } from '../watch-targets.ts';
+import type { FolderFormat } from './format.ts';
+import { acceptsName, FolderReader } from './reader.ts';
+
+const DOCUMENT_KEY = 'document';
+
+/** The abilities that follow from a folder format. */
+export function folderSource<Schema extends z.ZodObject, Summary extends Json>(
+  format: FolderFormat<Schema, Summary>,
+): Pick<Source, 'detect' | 'watch' | 'open'> {
+  function detect(candidate: Candidate): Detection | null {
+    if (candidate.kind !== 'file') return null;
+    const { path, alone, values } = candidate;
+    if (!alone && !acceptsName(format, basename(path))) return null;
+    const documents = format.collections ? values.flat() : values.length === 1 ? values : [];
+    let closest: Detection | null = null;
+    for (const document of documents) {
+      const fit = fitShape(format.schema, document, format.what);
+      if (fit.fits) return { store: alone ? path : dirname(path) };
+      if (fit.closeness > NEAR) closest ??= { nearMiss: fit.nearMiss, closeness: fit.closeness };
+    }
+    return closest;
+  }
+
+  function watch(store: string): WatchTarget[] {
+    const folder = { path: store, depth: 0, accepts: (file: string) => acceptsName(format, file) };
+    if (isFolder(store)) return [folder];
+    return stampFile(store) ? [watchFile(store)] : [folder, watchFile(store)];
+  }
+
+  return { detect, watch, open: (store) => new FolderReader(format, store) };
+}
+
+/** The key is constant, so that the library keeps only the document's difference from its parent's. */
+export function documentPart(bytes: Uint8Array, items: Item[]): Part {
+  return { key: DOCUMENT_KEY, native: { type: 'json', bytes }, items, keepReplaced: true };
+}
+
+/** The library's copy of a checkpoint's document. */
+export function keptBytes(history: History, checkpoint: KeptCheckpoint | null): Uint8Array {
+  const record = checkpoint && history.records(checkpoint.nativeId).find(({ key }) => key === DOCUMENT_KEY);
+  if (!record) throw new StepbackError('unsupported', 'The agent saved no document at this step.');
+  return record.bytes;
+}
+
+export function keptDocument(history: History, checkpoint: KeptCheckpoint): JsonObject {
+  return asObject(parseJsonBytes(keptBytes(history, checkpoint)));
+}
+
+/** The folder that holds the session's files. A session's address must have it as `folder`. */
+export function folderOf({ history, store }: ForkRequest): string {
+  if (isFolder(store.path)) return store.path;
+  return asString(asObject(history.address).folder) ?? dirname(store.path);
+}
