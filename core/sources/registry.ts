@@ -1,3 +1,5 @@
+import { ares } from './ares/index.ts';
+import { enact } from './enact/index.ts';
 import type { Source } from './source.ts';
 
-export const SOURCES: readonly Source[] = [];
+export const SOURCES: readonly Source[] = [ares, enact];

@@ -1,0 +1,100 @@
+import { parseJsonOrText, type Json } from '#shared/json.ts';
+import type { Item, ToolCallItem, ToolResultItem } from '#shared/model/item.ts';
+import type { Step } from '../kit/json-folder/format.ts';
+import { digestOf, keptCount, markList, type ListMark } from '../kit/json-folder/growth.ts';
+import { firstPrompt, messageGrowth } from '../kit/json-folder/plain-messages.ts';
+import { documentPart } from '../kit/json-folder/source.ts';
+import type { CheckpointUpdate } from '../updates.ts';
+import { stoppage, toMilliseconds, type AresCheckpoint, type Header } from './checkpoint.ts';
+import { checkpointFields } from './fields.ts';
+
+type Call = AresCheckpoint['tool_calls'][number];
+
+export type Summary = {
+  header: Header;
+  title: string | null;
+  messages: ListMark;
+  calls: ListMark;
+  /** The positions of the calls that have no result yet. */
+  open: number[];
+  partialResults: ListMark;
+};
+
+/** A result that arrives for an open call adds to the list, and does not rewrite it. */
+function ignoringResults(calls: Call[], open: number[]): Json[] {
+  return calls.map((call, index) => (open.includes(index) ? [call.tool_name, call.arguments] : call));
+}
+
+export function summarize({ messages, tool_calls, partial_results, ...header }: AresCheckpoint): Summary {
+  const open = tool_calls.flatMap(({ result }, index) => (result === null ? index : []));
+  return {
+    header,
+    title: firstPrompt(messages),
+    messages: markList(messages),
+    calls: markList(ignoringResults(tool_calls, open)),
+    open,
+    partialResults: markList(partial_results),
+  };
+}
+
+function callItems(call: Call, index: number): [ToolCallItem] | [ToolCallItem, ToolResultItem] {
+  const { tool_name: name, result, success } = call;
+  const callId = `call-${index + 1}-${digestOf([name, call.arguments]).slice(0, 6)}`;
+  const called: ToolCallItem = {
+    kind: 'tool-call',
+    key: callId,
+    callId,
+    name,
+    arguments: parseJsonOrText(call.arguments),
+  };
+  if (result === null) return [called];
+  const outcome = success ? 'ok' : 'error';
+  return [called, { kind: 'tool-result', key: `${callId}-result`, callId, name, outcome, text: result }];
+}
+
+export function checkpointUpdate({
+  document,
+  bytes,
+  seen,
+  previous,
+}: Step<AresCheckpoint, Summary>): CheckpointUpdate {
+  const earlier = previous?.summary;
+  const messages = messageGrowth(document.messages, earlier?.messages);
+  const calls = document.tool_calls.map(callItems);
+  const open = earlier?.open ?? [];
+  const keptCalls = keptCount(ignoringResults(document.tool_calls, open), earlier?.calls);
+  const lateResults = keptCalls === null ? [] : open.flatMap((index) => calls[index]?.[1] ?? []);
+  const partialResults = document.partial_results.slice(
+    keptCount(document.partial_results, earlier?.partialResults) ?? 0,
+  );
+  const stop = stoppage(document.status);
+
+  const items: Item[] = [
+    ...lateResults,
+    ...messages.items,
+    ...calls.slice(keptCalls ?? 0).flat(),
+    ...partialResults.map((text): Item => ({ kind: 'event', name: 'Partial result', level: 'info', text })),
+  ];
+  if (stop?.name === 'Halted')
+    items.push({ kind: 'event', name: 'Halted', level: 'warning', text: stop.reason });
+  const context = [...messages.keys, ...calls.flat().flatMap(({ key }) => key ?? [])];
+
+  const at = toMilliseconds(document.timestamp);
+  const since = earlier ? toMilliseconds(earlier.header.timestamp) : null;
+  return {
+    nativeId: seen.nativeId,
+    parent: previous?.nativeId ?? null,
+    order: seen.order,
+    step: Number(document.step),
+    at,
+    durationMs: at !== null && since !== null && at >= since ? at - since : null,
+    origin: 'stored',
+    kind: messages.shrank ? 'compaction' : null,
+    error: stop?.name === 'Failed' ? stop.reason : null,
+    body: {
+      fields: checkpointFields(document),
+      ...((messages.rewritten || keptCalls === null) && { context }),
+    },
+    parts: [documentPart(bytes, items)],
+  };
+}
