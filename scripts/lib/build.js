@@ -47,10 +47,7 @@ export async function build() {
   const started = new Date();
   const [rolldown, vite] = await Promise.all([import('rolldown'), import('vite')]);
   clean();
-  await Promise.all([
-    rolldown.build(nodeBundles()),
-    existsSync(join(ROOT, 'renderer')) && vite.build({ configFile: VITE_CONFIG }),
-  ]);
+  await Promise.all([rolldown.build(nodeBundles()), vite.build({ configFile: VITE_CONFIG })]);
 
   // Dated at the start, so that a file saved during the build counts as newer.
   writeFileSync(STAMP, '');
@@ -62,7 +59,7 @@ export async function build() {
 
 export async function buildIfStale() {
   const builtAt = existsSync(STAMP) ? statSync(STAMP).mtimeMs : 0;
-  const nested = SOURCE_FOLDERS.filter((folder) => existsSync(join(ROOT, folder))).flatMap((folder) =>
+  const nested = SOURCE_FOLDERS.flatMap((folder) =>
     readdirSync(join(ROOT, folder), { recursive: true }).map((name) => join(folder, name)),
   );
   const changedAt = (path) => statSync(join(ROOT, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;

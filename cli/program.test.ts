@@ -1,0 +1,19 @@
+import { parse } from 'shell-quote';
+import { expect, test } from 'vitest';
+import { createProgram } from './program.ts';
+
+test.each(createProgram().commands.map((command) => command.name()))('%s has examples that parse', (name) => {
+  let help = '';
+  const command = createProgram().commands.find((each) => each.name() === name)!;
+  command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
+  const examples = help.split('\nExamples:\n')[1]!.match(/^ {2}stepback .*/gm)!;
+
+  let parsed = 0;
+  for (const example of examples) {
+    const words = parse(example.replace(/ (&&|\||<) .*/, '')) as string[];
+    const program = createProgram();
+    program.commands.find((each) => each.name() === name)!.action(() => void parsed++);
+    program.parse(words.slice(1), { from: 'user' });
+  }
+  expect(parsed).toBe(examples.length);
+});

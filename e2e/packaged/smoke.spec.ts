@@ -1,0 +1,36 @@
+import { globSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT } from '../../bin/newer-node.js';
+import { expect, test } from '../support/fixtures.ts';
+
+const EXECUTABLES = [
+  'release/linux*-unpacked/stepback',
+  'release/mac*/Stepback.app/Contents/MacOS/Stepback',
+  'release/win*-unpacked/Stepback.exe',
+];
+
+test('the packaged app adds a store, approves, forks and exports', async ({ launch, scratch }) => {
+  const [executable] = globSync(EXECUTABLES, { cwd: ROOT });
+  expect(executable, 'Run "npm run package" first.').toBeDefined();
+  const app = await launch({ executable: join(ROOT, executable) });
+  expect(await app.electron.evaluate(({ app }) => app.isPackaged)).toBe(true);
+  await expect(app.window.getByRole('navigation').first()).toBeVisible();
+
+  const added = await app.call('stores.add', { paths: [scratch.copyFixture('langgraph/js.sqlite')] });
+  expect(added.sessions).toBe(14);
+
+  const { rows: waiting } = await app.call('approvals.list', { states: ['pending'] });
+  const { id, sessionId } = waiting.find((approval) => approval.choices.includes('approve'));
+  expect((await app.call('approvals.decide', { id, decision: { type: 'approve' } })).state).toBe('delivered');
+
+  const { rows: steps } = await app.call('checkpoints.list', { sessionId });
+  const fork = await app.call('forks.create', { checkpointId: steps.findLast((step) => step.forkable).id });
+  expect((await app.call('sessions.get', { id: fork.sessionId })).parentId).toBe(sessionId);
+
+  await app.answerSaveDialog(join(scratch.folder, 'session.json'));
+  const path = await app.call('host.pickSavePath', { title: 'Export', suggestion: 'session.json' });
+  await app.call('exports.write', { id: sessionId, path });
+  expect(readFileSync(path, 'utf8')).toContain(sessionId);
+
+  expect((await app.call('examples.load')).sessions).toBeGreaterThan(0);
+});

@@ -1,0 +1,36 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { scratchFolder } from '#testing/scratch.ts';
+import { PAGE_URL, serveAppFile } from './app-files.ts';
+import { NONCE_PLACEHOLDER } from './content-policy.ts';
+
+function pageFolder() {
+  const folder = join(scratchFolder(), 'page');
+  mkdirSync(folder);
+  writeFileSync(join(folder, 'index.html'), NONCE_PLACEHOLDER);
+  writeFileSync(join(folder, '..', 'outside.js'), '');
+  return folder;
+}
+
+test('each load of the page has a nonce of its own, which its policy names', async () => {
+  const folder = pageFolder();
+  const [first, second] = [await serveAppFile(folder, PAGE_URL), await serveAppFile(folder, `${PAGE_URL}#a`)];
+  const nonce = await first.text();
+  expect(first.headers.get('content-security-policy')).toContain(`style-src 'self' 'nonce-${nonce}'`);
+  expect(second.status).toBe(200);
+  expect(await second.text()).not.toBe(nonce);
+});
+
+test.each([
+  'stepback://app/../outside.js',
+  'stepback://app/..%2Foutside.js',
+  'stepback://app/..\\outside.js',
+  'stepback://app/%',
+  'stepback://app/',
+  'stepback://app.other/index.html',
+  'stepback://app@other/index.html',
+  'other://app/index.html',
+])('%s is not served', async (url) => {
+  expect((await serveAppFile(pageFolder(), url)).status).toBe(404);
+});
