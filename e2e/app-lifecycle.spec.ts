@@ -167,8 +167,14 @@ test('each item of the menu sends its command', async ({ app }) => {
   await app.answerSaveDialog(null);
   const events = await recordEvents(app, 'menu');
   const commands = [
-    ...['add-file', 'add-folder', 'fork', 'export'],
-    ...['show-inbox', 'show-sessions', 'show-stores', 'show-settings'],
+    'add-file',
+    'add-folder',
+    'fork',
+    'export',
+    'show-inbox',
+    'show-sessions',
+    'show-stores',
+    'show-settings',
   ];
   for (const command of commands) await app.menu(command as any);
   await expect.poll(async () => (await events()).map(({ command }) => command)).toEqual(commands);
