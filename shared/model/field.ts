@@ -42,4 +42,6 @@ export interface Notice extends Guidance {
   tone: 'info' | 'warning' | 'error';
   title: string;
   fields?: Field[];
+  /** Left out while the session is `running`, since it would be true of any step under way. */
+  onlyWhenIdle?: boolean;
 }

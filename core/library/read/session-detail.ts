@@ -75,7 +75,9 @@ export function readSessionDetail(library: Library, session: SessionRow): Omit<S
     parent: parent ? toSession(parent) : null,
     children: relate(library, session, children),
     fields: parseJson<Field[]>(fields),
-    notices: parseJson<Notice[]>(notices),
+    notices: parseJson<Notice[]>(notices).filter(
+      ({ onlyWhenIdle }) => !onlyWhenIdle || self.status !== 'running',
+    ),
     usageOutsideSteps: usageOutsideSteps(library, session),
     branches: library.history
       .all<BranchRow>('SELECT * FROM branches WHERE session = ? ORDER BY number', session.key)
