@@ -1,5 +1,6 @@
 import { ares } from './ares/index.ts';
 import { enact } from './enact/index.ts';
+import { langgraph } from './langgraph/index.ts';
 import type { Source } from './source.ts';
 
-export const SOURCES: readonly Source[] = [ares, enact];
+export const SOURCES: readonly Source[] = [ares, enact, langgraph];

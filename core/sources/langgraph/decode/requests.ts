@@ -1,0 +1,103 @@
+import { z } from 'zod';
+import { sameJson } from '#shared/json.ts';
+import type { RequestedCall } from '#shared/model/approval.ts';
+import type { Guidance } from '#shared/model/field.ts';
+import type { ApprovalRequest } from '../../updates.ts';
+import { afterAnswering, type Runner } from './guidance.ts';
+import { openCalls, type ToolCall } from './messages.ts';
+import { DIALECTS, readPayload, type Payload } from './payloads.ts';
+import type { Question } from './questions.ts';
+import type { WriteRow } from './rows.ts';
+import type { Snapshot } from './snapshots.ts';
+
+const keptRow = z.object({ idx: z.number(), type: z.string().nullable(), base64: z.string() });
+export type KeptRow = z.infer<typeof keptRow>;
+
+export const questionAddress = z.object({
+  threadId: z.string(),
+  /** The root graph's head when it was asked. */
+  head: z.string(),
+  checkpoint: z.string(),
+  taskId: z.string(),
+  interruptId: z.string(),
+  dialect: z.enum(DIALECTS),
+  rejectsTogether: z.boolean(),
+  /** How many of the task's questions came before this one. */
+  position: z.number(),
+  /** The task's rows when it asked, which taking an answer back restores. */
+  interrupt: keptRow,
+  earlier: keptRow.nullable(),
+});
+export type QuestionAddress = z.infer<typeof questionAddress>;
+
+export const REJECTS_TOGETHER =
+  'In this version of LangChain, rejecting one call stops every call of the response: the others do not run, even if approved.';
+
+function keep({ idx, type, bytes }: WriteRow): KeptRow {
+  return { idx, type, base64: bytes.toString('base64') };
+}
+
+/** A batch names no call ids, so each request takes the first like call of the response. */
+export function withCallIds(calls: RequestedCall[], open: ToolCall[]): RequestedCall[] {
+  const unclaimed = new Set(open);
+  return calls.map((call) => {
+    const match = [...unclaimed].find(({ id, name, args }) =>
+      call.callId === undefined ? name === call.name && sameJson(args, call.arguments) : id === call.callId,
+    );
+    if (match) unclaimed.delete(match);
+    return match ? { ...call, callId: match.id } : call;
+  });
+}
+
+function freeFormGuidance({ interrupt }: Question, node: string | undefined): Guidance {
+  const asker = node === undefined ? 'Your code' : `The node ${node}`;
+  const text = `${asker} gets your answer as the result of interrupt().`;
+  if (interrupt.responseSchema === null)
+    return { text: `${text} The store does not say what shape it expects.` };
+  const code = JSON.stringify(interrupt.responseSchema, null, 2);
+  return {
+    text: `${text} It must fit this schema:`,
+    snippets: [{ label: 'JSON Schema', language: 'text', code }],
+  };
+}
+
+export interface Asking extends Runner {
+  head: string;
+  snapshot: Snapshot;
+  node: string | undefined;
+}
+
+export function requestOf(question: Question, asking: Asking): ApprovalRequest {
+  const { entry, outcome, interrupt } = question;
+  const { dialect, calls }: Payload = readPayload(interrupt);
+  const open = openCalls(asking.snapshot.messages);
+  const rejectsTogether = dialect === 'js-batch' && interrupt.bare && Math.max(open.length, calls.length) > 1;
+  const address: QuestionAddress = {
+    threadId: asking.threadId,
+    head: asking.head,
+    checkpoint: entry.id,
+    taskId: outcome.taskId,
+    interruptId: interrupt.id,
+    dialect,
+    rejectsTogether,
+    position: outcome.answers.length,
+    interrupt: keep(interrupt.row),
+    earlier: outcome.resume ? keep(outcome.resume) : null,
+  };
+  return {
+    key: `${entry.id}:${outcome.taskId}:${address.position}`,
+    checkpoint: entry.id,
+    at: asking.snapshot.at,
+    calls: withCallIds(calls, open),
+    ...(dialect === 'free-form' && {
+      freeForm: true,
+      question: interrupt.value,
+      guidance: freeFormGuidance(question, asking.node),
+    }),
+    ...(rejectsTogether && {
+      guidance: { text: 'Approve or edit every call for any to run.', warning: REJECTS_TOGETHER },
+    }),
+    afterwards: afterAnswering(asking),
+    address,
+  };
+}

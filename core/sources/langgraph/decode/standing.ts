@@ -1,0 +1,120 @@
+import { asObject } from '#shared/json.ts';
+import type { Notice } from '#shared/model/field.ts';
+import type { SessionUpdate } from '../../updates.ts';
+import { afterAnswering, invokeSnippets, type Runner } from './guidance.ts';
+import { textOf } from './items.ts';
+import { messagesWithin, writtenMessages } from './messages.ts';
+import { isFinished, outcomesOf } from './outcomes.ts';
+import { questionsOf } from './questions.ts';
+import { requestOf } from './requests.ts';
+import { INTERRUPT, type Thread } from './rows.ts';
+import type { Snapshot } from './snapshots.ts';
+import { errorsOf, type ThreadView } from './steps.ts';
+import { taskNames } from './tasks.ts';
+import { modelOf } from './usage.ts';
+import { decodeValue } from './values.ts';
+
+/** The first thing that a person said, in the checkpoint's conversation or in its input. */
+export function titleIn({ messages, input = null }: Snapshot): string | null {
+  const given = [...messagesWithin(input), ...writtenMessages(asObject(input).messages ?? [])];
+  return (
+    [...messages, ...given]
+      .filter(({ role }) => role === 'user')
+      .map(textOf)
+      .find((text) => text.trim())
+      ?.slice(0, 500) ?? null
+  );
+}
+
+function unreadableNotice({ row, unreadable }: Snapshot): Notice | null {
+  const question = row.writes
+    .filter(({ channel }) => channel === INTERRUPT)
+    .map(decodeValue)
+    .find((value) => value.unreadable);
+  if (question) {
+    return {
+      tone: 'warning',
+      title: 'It asked a question that cannot be read',
+      text: `Answer it from your program: ${question.unreadable}.`,
+    };
+  }
+  if (unreadable === null) return null;
+  return {
+    tone: 'warning',
+    title: 'The latest checkpoint cannot be read',
+    text: `It is kept as it is, for export: ${unreadable}.`,
+  };
+}
+
+/** Where a thread stands at its head: its status, what explains that, and what it waits for. */
+export function standingOf(thread: Thread, head: Snapshot, view: ThreadView): Omit<SessionUpdate, 'ref'> {
+  const runner: Runner = { threadId: thread.id, language: head.language };
+  const questions = questionsOf(thread, view.outline);
+  const requests = questions.flatMap((question) => {
+    const snapshot = question.state === 'open' ? view.snapshots.get(question.entry.id) : null;
+    if (!snapshot) return [];
+    const node = taskNames(snapshot, view.xxh3).get(question.outcome.taskId);
+    return [requestOf(question, { ...runner, head: head.id, snapshot, node })];
+  });
+
+  const names = taskNames(head, view.xxh3);
+  const outcomes = outcomesOf(head.row.writes);
+  const errors = errorsOf(outcomes, names);
+  const done = new Set(outcomes.filter(isFinished).map(({ taskId }) => taskId));
+  const unfinished = [...new Set([...names].flatMap(([taskId, node]) => (done.has(taskId) ? [] : [node])))];
+  const saved = questions.some(({ state }) => state === 'saved');
+  const unreadable = unreadableNotice(head);
+
+  const notices: Notice[] = unreadable ? [unreadable] : [];
+  let status: SessionUpdate['status'] = head.tasks.length > 0 ? 'running' : 'completed';
+  if (saved) {
+    status = 'idle';
+    notices.push({
+      tone: 'info',
+      title: 'Answered, and waiting for your program',
+      ...afterAnswering(runner),
+    });
+  } else if (errors.length > 0) {
+    status = 'failed';
+    notices.push({
+      tone: 'error',
+      title: 'The last step failed',
+      text: errors.join('\n'),
+      snippets: invokeSnippets(runner),
+    });
+  } else if (unreadable || requests.length > 0) {
+    status = 'idle';
+  } else if (unfinished.length > 0) {
+    notices.push({
+      tone: 'info',
+      title: `Stopped before ${unfinished.join(', ')}`,
+      text: 'It reached a breakpoint, or its program ended. The store does not say which. To continue:',
+      snippets: invokeSnippets(runner),
+      onlyWhenIdle: true,
+    });
+  }
+
+  const response = head.messages.findLast(
+    (message) => message.role === 'assistant' && modelOf(message) !== null,
+  );
+  const latest = view.snapshots.get(thread.entries.at(-1)?.id) ?? head;
+  const group = 'LangGraph';
+  return {
+    status,
+    head: head.id,
+    lastActivityAt: latest.at,
+    ...(response && { model: modelOf(response) }),
+    fields: [
+      { name: 'thread_id', label: 'Thread', group, value: thread.id, format: 'code' },
+      {
+        name: 'type',
+        label: 'Written from',
+        group,
+        value: head.language === 'python' ? 'Python' : 'JavaScript',
+        format: 'text',
+      },
+    ],
+    notices,
+    requests,
+  };
+}

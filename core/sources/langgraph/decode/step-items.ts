@@ -1,0 +1,117 @@
+import { plural } from '#shared/format.ts';
+import { asObject, asString, sameJson, type Json } from '#shared/json.ts';
+import type { StepKind } from '#shared/model/checkpoint.ts';
+import type { EventItem, Item } from '#shared/model/item.ts';
+import { itemsOf } from './items.ts';
+import { writtenMessages, type Message } from './messages.ts';
+import { isFinished, type Outcome } from './outcomes.ts';
+import { decisionsIn } from './payloads.ts';
+import type { Snapshot } from './snapshots.ts';
+import { decodeValue } from './values.ts';
+
+export interface MessageChanges {
+  /** New, or replaced by something that reads differently. */
+  changed: Message[];
+  removed: number;
+  /** Nothing was removed or moved. */
+  inPlace: boolean;
+}
+
+/** The approval middleware writes a response again with its calls in another order. */
+function readsTheSame(left: Message, right: Message): boolean {
+  const read = (message: Message): string[] =>
+    itemsOf(message)
+      .map((item) => JSON.stringify(item))
+      .sort();
+  return (
+    left.fields === right.fields || sameJson(left.fields, right.fields) || sameJson(read(left), read(right))
+  );
+}
+
+export function messageChanges(before: Message[], after: Message[]): MessageChanges {
+  const differsAt = before.findIndex((message, index) => message !== after[index]);
+  const shared = differsAt < 0 ? before.length : differsAt;
+  const [old, now] = [before.slice(shared), after.slice(shared)];
+  const oldByKey = new Map(old.map((message) => [message.key, message]));
+  const keys = new Set(now.map(({ key }) => key));
+  return {
+    changed: now.filter((message) => {
+      const earlier = oldByKey.get(message.key);
+      return !earlier || !readsTheSame(earlier, message);
+    }),
+    removed: old.filter(({ key }) => !keys.has(key)).length,
+    inPlace: old.every(({ key }, index) => key === now[index]?.key),
+  };
+}
+
+function messagesWrittenBy({ outputs }: Outcome, channel: string | null): Message[] {
+  return outputs
+    .filter((write) => write.channel === channel)
+    .flatMap((write) => writtenMessages(decodeValue(write).value ?? []));
+}
+
+/** The calls whose result came from a task that was told to reject. */
+export function rejectedCalls(outcomes: Outcome[], channel: string | null): Set<Json | undefined> {
+  const rejecting = outcomes.filter(({ answers }) => answers.flatMap(decisionsIn).includes('reject'));
+  return new Set(
+    rejecting
+      .flatMap((outcome) => messagesWrittenBy(outcome, channel))
+      .map(({ fields }) => fields.tool_call_id),
+  );
+}
+
+/** What the finished tasks of a paused step have added. It joins the state when the rest have finished. */
+export function finishedMessages(outcomes: Outcome[], channel: string | null): Message[] {
+  return outcomes.flatMap((outcome) => messagesWrittenBy(outcome, channel));
+}
+
+export function event(name: string, details: Partial<EventItem>): EventItem {
+  return { kind: 'event', name, level: 'info', ...details };
+}
+
+function describeAnswer(answer: Json): string {
+  return decisionsIn(answer).join(', ') || (asString(answer) ?? JSON.stringify(answer));
+}
+
+/** The answers that a step's tasks were given. */
+export function answerEvents(outcomes: Outcome[]): EventItem[] {
+  return outcomes
+    .filter((outcome) => isFinished(outcome) && outcome.answers.length > 0)
+    .map(({ answers, interrupts }) =>
+      event('Answered', {
+        text: answers.map(describeAnswer).join('; '),
+        data: { question: interrupts[0]?.value ?? null, answers },
+      }),
+    );
+}
+
+export function removalEvent(removed: number): EventItem {
+  return event('Messages removed', { text: `Removed ${plural(removed, 'message')} from the conversation` });
+}
+
+function quietPreview(snapshot: Snapshot, before: Snapshot | null, items: Item[]): string {
+  const { metadata, state, tasks, input, unreadable } = snapshot;
+  if (unreadable !== null) return `Unreadable: ${unreadable}`;
+  if (input !== undefined) return snapshot.namespace ? 'Subgraph started' : 'Input received';
+  if (metadata.source === 'fork') return 'Copied to start a branch';
+  const answers = items.flatMap((item) =>
+    item.kind === 'event' && item.name === 'Answered' ? [item.text] : [],
+  );
+  if (answers.length > 0) return `Answered: ${answers.join('; ')}`;
+  const updated = Object.keys(state).filter((name) => !sameJson(state[name], asObject(before?.state)[name]));
+  if (updated.length > 0) return `Updated ${updated.join(', ')}`;
+  if (items.some(({ carried }) => carried)) return 'Took over the conversation';
+  return tasks.length > 0 ? `On to ${[...new Set(tasks.map(({ node }) => node))].join(', ')}` : 'Finished';
+}
+
+/** How a step reads in the timeline. One that adds a message is left to the library, which reads it off that. */
+export function headline(
+  snapshot: Snapshot,
+  before: Snapshot | null,
+  items: Item[],
+  removed: number,
+): { kind?: StepKind; preview?: string } {
+  if (removed > 0) return { kind: 'compaction', preview: removalEvent(removed).text };
+  if (items.some(({ kind, carried }) => kind !== 'event' && !carried)) return {};
+  return { kind: 'state', preview: quietPreview(snapshot, before, items) };
+}

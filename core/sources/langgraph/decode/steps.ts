@@ -1,0 +1,262 @@
+import type { IHasher } from 'hash-wasm';
+import { asObject, asString, type Json } from '#shared/json.ts';
+import type { Field } from '#shared/model/field.ts';
+import type { Item } from '#shared/model/item.ts';
+import type { CheckpointUpdate, UsageUpdate } from '../../updates.ts';
+import { gateBehind } from './gates.ts';
+import { itemsOf } from './items.ts';
+import { hasId, messagesWithin, type Message } from './messages.ts';
+import { isFinished, outcomesOf, type Outcome } from './outcomes.ts';
+import type { Outline } from './outline.ts';
+import { recordParts } from './records.ts';
+import { isOutput, SENDS, timeOfId } from './rows.ts';
+import { allMessages, type Snapshot, type Snapshots } from './snapshots.ts';
+import {
+  answerEvents,
+  event,
+  finishedMessages,
+  headline,
+  messageChanges,
+  rejectedCalls,
+  removalEvent,
+} from './step-items.ts';
+import { taskNames } from './tasks.ts';
+import { modelOf, usageOf } from './usage.ts';
+import { decodeValue } from './values.ts';
+
+export interface ThreadView {
+  /** The thread's first checkpoint, which its forks share. */
+  scope: string;
+  outline: Outline;
+  snapshots: Snapshots;
+  xxh3: IHasher;
+}
+
+export interface Step {
+  checkpoint: CheckpointUpdate;
+  usage: UsageUpdate[];
+  /** A sentence for each row that cannot be read. */
+  problems: string[];
+}
+
+const SOURCES = new Map<unknown, string>([
+  ['input', 'input (a new turn)'],
+  ['loop', 'loop (a step of the graph)'],
+  ['update', 'update (updateState)'],
+  ['fork', 'fork (a copy of an earlier checkpoint)'],
+]);
+
+/** The checkpoint of the graph around a subgraph. `parents` names one for each level; the innermost is newest. */
+function enclosing({ id, metadata }: Snapshot, { outline }: ThreadView): string | null {
+  const stored = Object.values(asObject(metadata.parents)).flatMap(
+    (parent) => outline.get(asString(parent))?.id ?? [],
+  );
+  return (
+    stored
+      .filter((parent) => parent < id)
+      .sort()
+      .at(-1) ?? null
+  );
+}
+
+function nearestReadable(snapshot: Snapshot | null, snapshots: Snapshots): Snapshot | null {
+  while (snapshot && snapshot.unreadable !== null) snapshot = snapshots.get(snapshot.parent);
+  return snapshot;
+}
+
+function producer({ metadata, step }: Snapshot, parent: Snapshot | null): string | null {
+  // With `durability: "exit"`, many steps lie between two checkpoints.
+  if (metadata.source !== 'loop' || parent?.step !== step - 1) return null;
+  return [...new Set(parent.tasks.map(({ node }) => node))].join(', ') || null;
+}
+
+export function errorsOf(outcomes: Outcome[], names: Map<string, string>): string[] {
+  return outcomes.flatMap(({ taskId, error }) =>
+    error === null ? [] : [names.has(taskId) ? `${names.get(taskId)}: ${error}` : error],
+  );
+}
+
+function taskState(outcome: Outcome | undefined): string {
+  if (!outcome) return 'no result';
+  if (outcome.error !== null) return 'failed';
+  return isFinished(outcome) ? 'finished' : 'interrupted';
+}
+
+function fieldsOf(snapshot: Snapshot, outcomes: Outcome[], names: Map<string, string>): Field[] {
+  const { source = null, step: _step, parents: _parents, ...other } = snapshot.metadata;
+  const byTask = new Map(outcomes.map((outcome) => [outcome.taskId, outcome]));
+  const ran = outcomes.filter(
+    (outcome) => isFinished(outcome) || outcome.interrupts.length > 0 || outcome.error !== null,
+  );
+  const tasks = [...new Set([...names.keys(), ...ran.map(({ taskId }) => taskId)])].map(
+    (taskId) => `${names.get(taskId) ?? 'unnamed task'}: ${taskState(byTask.get(taskId))} (${taskId})`,
+  );
+  const group = 'LangGraph';
+  const fields: Field[] = [
+    { name: 'source', label: 'Written by', group, value: SOURCES.get(source) ?? source, format: 'text' },
+    { name: 'tasks', label: 'Tasks from here', group, value: tasks, format: 'list' },
+  ];
+  if (Object.keys(other).length > 0)
+    fields.push({ name: 'metadata', label: 'Metadata', group, value: other, format: 'json' });
+  return fields;
+}
+
+function responsesWritten({ row }: Snapshot): Message[] {
+  // A `Send` only passes on what the state already holds.
+  const outputs = row.writes.filter((write) => isOutput(write) && write.channel !== SENDS);
+  return outputs.flatMap((write) => messagesWithin(decodeValue(write).value ?? null)).filter(usageOf);
+}
+
+/** Each response belongs to the first step that has it. Its key makes it count once, wherever else it shows. */
+function usageUpdates(
+  snapshot: Snapshot,
+  changed: Message[],
+  earlier: Snapshot[],
+  view: ThreadView,
+): UsageUpdate[] {
+  const { id, at, parent } = snapshot;
+  const { outline, snapshots, scope } = view;
+  const isLast = outline.childrenOf(id).length === 0;
+  const written = responsesWritten(snapshot);
+  const before = parent !== null && outline.childrenOf(parent)[0]?.id === id ? snapshots.get(parent) : null;
+  const candidates = [
+    ...(before ? responsesWritten(before).filter(hasId) : []),
+    ...(isLast ? written.filter(hasId) : []),
+    ...messagesWithin(snapshot.state),
+    ...changed,
+  ];
+  const responses = new Map(candidates.filter(usageOf).map((message) => [message.key, message]));
+  const inside = [parent, isLast ? id : null].flatMap((outer) =>
+    outer === null ? [] : outline.subgraphTipsOf(outer),
+  );
+  for (const holder of responses.size > 0
+    ? [...earlier, ...inside.flatMap((tip) => snapshots.get(tip.id) ?? [])]
+    : []) {
+    for (const { key } of allMessages(holder)) responses.delete(key);
+  }
+  const update = (key: string, message: Message, counts: boolean): UsageUpdate => ({
+    key: `${scope}:${key}`,
+    usage: counts ? usageOf(message) : null,
+    checkpoint: id,
+    at,
+    model: modelOf(message),
+  });
+  const held = new Set(written.every(hasId) ? [] : allMessages(snapshot).map(({ key }) => key));
+  return [
+    ...[...responses].map(([key, message]) => update(key, message, true)),
+    // The reducer may yet give these an id, so they count only until the next checkpoint has them.
+    ...written
+      .filter((message) => !hasId(message) && !held.has(message.key))
+      .map((message, index) => update(`${id}:${index}`, message, isLast)),
+  ];
+}
+
+function unreadableRows({ row, unreadable }: Snapshot): string[] {
+  if (unreadable !== null) return [`Checkpoint ${row.id} cannot be read: ${unreadable}.`];
+  const problems = row.writes.flatMap((write) => {
+    const cause = write.channel === SENDS ? undefined : decodeValue(write).unreadable;
+    return cause === undefined
+      ? []
+      : [`The write to "${write.channel}" on checkpoint ${row.id} cannot be read: ${cause}.`];
+  });
+  const metadata = decodeValue({ type: 'json', bytes: row.metadata }).unreadable;
+  if (metadata && row.metadata.length > 0)
+    problems.push(`The metadata of checkpoint ${row.id} cannot be read: ${metadata}.`);
+  return problems;
+}
+
+function forkObstacleOf(
+  snapshot: Snapshot,
+  { snapshots, outline }: ThreadView,
+): CheckpointUpdate['forkObstacle'] {
+  if (snapshot.namespace !== '')
+    return { reason: 'This step is inside a subgraph. Only steps of the root graph can be forked.' };
+  if (snapshot.unreadable !== null)
+    return { reason: `This checkpoint cannot be read: ${snapshot.unreadable}.` };
+  const instead = gateBehind(snapshot, snapshots, outline);
+  if (instead === null) return null;
+  return {
+    reason: 'This step comes straight after an approval, which a fork would act on without asking again.',
+    instead,
+  };
+}
+
+function messageItems(messages: Message[], rejected: Set<Json | undefined>): Item[] {
+  return messages.flatMap((message) => itemsOf(message, rejected.has(message.fields.tool_call_id)));
+}
+
+export function stepOf(snapshot: Snapshot, view: ThreadView): Step {
+  const { outline, snapshots } = view;
+  const { id, row, channel, unreadable } = snapshot;
+  const parent = snapshots.get(snapshot.parent);
+  const outer = snapshots.get(enclosing(snapshot, view));
+  const before = unreadable === null ? nearestReadable(parent, snapshots) : null;
+  const { changed, removed, inPlace } = messageChanges(before?.messages ?? [], snapshot.messages);
+  const names = taskNames(snapshot, view.xxh3);
+  const outcomes = outcomesOf(row.writes);
+  const producing = snapshot.metadata.source === 'loop' ? outcomesOf(parent?.row.writes ?? []) : [];
+  const problems = unreadableRows(snapshot);
+
+  const inherited = new Set(outer?.messages.map(({ key }) => key));
+  const items: Item[] = [
+    ...(snapshot.input === undefined || outer ? [] : [event('Input', { data: snapshot.input })]),
+    ...answerEvents(producing),
+    ...(removed > 0 ? [removalEvent(removed)] : []),
+    ...messageItems(changed, rejectedCalls(producing, channel)).map((item) =>
+      inherited.has(item.key ?? '') ? { ...item, carried: true } : item,
+    ),
+    ...problems.map((text) => event('Unreadable', { level: 'warning', text })),
+  ];
+  const isPaused =
+    outline.childrenOf(id).length === 0 &&
+    outcomes.filter(isFinished).length < Math.max(names.size, outcomes.length);
+  const finished = isPaused
+    ? messageChanges(snapshot.messages, [...snapshot.messages, ...finishedMessages(outcomes, channel)])
+        .changed
+    : [];
+  const held = new Set(finished.length > 0 ? snapshot.messages.map(({ key }) => key) : []);
+  const early = messageItems(
+    finished.filter(({ key }) => !held.has(key)),
+    rejectedCalls(outcomes, channel),
+  );
+
+  const followsParent =
+    unreadable !== null ||
+    (inPlace && early.length === 0 && (before !== null || (row.parent === null && !outer)));
+  const since = parent?.at ?? null;
+  return {
+    checkpoint: {
+      nativeId: id,
+      parent: snapshot.parent ?? outer?.id ?? null,
+      order: timeOfId(id) ?? 0,
+      step: snapshot.step,
+      namespace: snapshot.namespace,
+      at: snapshot.at,
+      // Before a new turn or an edit, the time passed outside the graph.
+      durationMs:
+        snapshot.metadata.source === 'loop' && since !== null && snapshot.at !== null
+          ? Math.max(0, snapshot.at - since)
+          : null,
+      origin: 'stored',
+      node: producer(snapshot, parent),
+      next: snapshot.tasks.map(({ node }) => node),
+      error: errorsOf(outcomes, names).join('\n') || null,
+      ...headline(snapshot, before, items, removed),
+      forkObstacle: forkObstacleOf(snapshot, view),
+      body: {
+        state: Object.keys(snapshot.state).length > 0 ? snapshot.state : null,
+        fields: fieldsOf(snapshot, outcomes, names),
+        context: followsParent ? undefined : snapshot.messages.map(({ key }) => key),
+      },
+      parts: [...recordParts(row), { key: 'items', order: 4, items: [...items, ...early] }],
+      dropOtherParts: true,
+    },
+    usage: usageUpdates(
+      snapshot,
+      changed,
+      [before, outer].filter((holder) => holder !== null),
+      view,
+    ),
+    problems,
+  };
+}

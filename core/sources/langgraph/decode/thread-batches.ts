@@ -1,0 +1,163 @@
+import { hash } from 'node:crypto';
+import { dirname } from 'node:path';
+import type { IHasher } from 'hash-wasm';
+import { z } from 'zod';
+import { sameJson, type Json } from '#shared/json.ts';
+import type { Batch, SessionUpdate } from '../../updates.ts';
+import { Outline } from './outline.ts';
+import type { Entry, Thread } from './rows.ts';
+import type { Snapshots } from './snapshots.ts';
+import { standingOf, titleIn } from './standing.ts';
+import { stepOf, type Step, type ThreadView } from './steps.ts';
+
+const BATCH_BYTES = 8_000_000;
+const BATCH_STEPS = 250;
+const PROBLEMS_KEPT = 20;
+
+const threadCursor = z.object({
+  /** Frozen, since the first checkpoint can be pruned. Null until the thread has a root checkpoint. */
+  scope: z.string().nullable(),
+  head: z.string(),
+  /** The store's own summary of the thread, once all of it has been read. Null for a deleted thread. */
+  fingerprint: z.string().nullable(),
+  /** A mark for each checkpoint as it was read, separated by spaces. */
+  marks: z.string(),
+  titled: z.boolean(),
+  problems: z.array(z.object({ checkpoint: z.string(), message: z.string() })),
+});
+export type ThreadCursor = z.infer<typeof threadCursor>;
+
+export function readCursor(cursor: Json | undefined): ThreadCursor | null {
+  return threadCursor.safeParse(cursor).data ?? null;
+}
+
+export interface ThreadPass {
+  store: string;
+  thread: Thread;
+  fingerprint: string;
+  cursor: ThreadCursor | null;
+  snapshots: Snapshots;
+  xxh3: IHasher;
+  progress(share: number): void;
+}
+
+export function deletedThread(threadId: string, cursor: ThreadCursor): Batch {
+  const { scope } = cursor;
+  return {
+    unit: threadId,
+    cursor: { ...cursor, fingerprint: null, marks: '', problems: [] },
+    sessions:
+      scope === null
+        ? []
+        : [{ ref: { nativeId: threadId, scope }, missing: true, requests: [], notices: [] }],
+    clearProblems: true,
+  };
+}
+
+/** A step reads differently once it has a child, which takes over its unapplied writes. */
+function markOf(entry: Entry, outline: Outline): string {
+  return hash('sha1', `${entry.stamp} ${outline.childrenOf(entry.id).length > 0}`, 'base64url').slice(0, 8);
+}
+
+/** What changed, and the children of what changed, since a step is read against its parent's writes. */
+function staleEntries(marks: Map<Entry, string>, cursor: ThreadCursor): Entry[] {
+  const read = new Set(cursor.marks.split(' '));
+  const changed = new Set([...marks].flatMap(([{ id }, mark]) => (read.has(mark) ? [] : [id])));
+  return [...marks.keys()].filter(({ id, parent }) => changed.has(id) || changed.has(parent ?? ''));
+}
+
+/** Yields what is new in a thread. Each batch's cursor covers exactly the steps yielded so far. */
+export function* threadBatches(pass: ThreadPass): Generator<Batch> {
+  const { store, thread, snapshots, fingerprint } = pass;
+  const outline = new Outline(thread.entries);
+  const first = thread.entries.find(({ namespace }) => namespace === '');
+  const head = outline.tips.get('');
+  let cursor = pass.cursor;
+
+  // A thread that starts afresh under an old name is another run.
+  const isAnother =
+    cursor !== null && first?.id !== cursor.scope && !first?.parent && !outline.get(cursor.head);
+  if (cursor?.scope != null && isAnother) {
+    if (cursor.fingerprint !== null) yield deletedThread(thread.id, cursor);
+    cursor = null;
+  }
+  const scope = cursor?.scope ?? first?.id ?? null;
+  cursor = { head: '', fingerprint: '', marks: '', titled: false, problems: [], ...cursor, scope };
+  if (!first || !head || scope === null) {
+    // A subgraph can be saved before its root graph is.
+    if (!sameJson(pass.cursor, { ...cursor, fingerprint }))
+      yield { unit: thread.id, cursor: { ...cursor, fingerprint } };
+    return;
+  }
+
+  const marks = new Map(thread.entries.map((entry) => [entry, markOf(entry, outline)]));
+  const stale = new Set(staleEntries(marks, cursor));
+  if (stale.size === 0 && cursor.fingerprint === fingerprint) return;
+  for (const { id } of stale) snapshots.forget(id);
+  const staleIds = new Set([...stale].map(({ id }) => id));
+  const problems = cursor.problems.filter(
+    ({ checkpoint }) => outline.get(checkpoint) && !staleIds.has(checkpoint),
+  );
+  const view: ThreadView = { scope, outline, snapshots, xxh3: pass.xxh3 };
+
+  let titled = cursor.titled;
+  let facts: Omit<SessionUpdate, 'ref'> = {
+    cwd: dirname(store),
+    missing: false,
+    ...(!titled && { title: thread.id }),
+  };
+  let steps: Step[] = [];
+  let bytes = 0;
+  const takeBatch = (covered: string): Batch => {
+    const session = {
+      ref: { nativeId: thread.id, scope },
+      ...facts,
+      checkpoints: steps.map((step) => step.checkpoint),
+      usage: steps.flatMap((step) => step.usage),
+    };
+    [facts, steps, bytes] = [{}, [], 0];
+    const read = [...marks].flatMap(([entry, mark]) => (stale.has(entry) ? [] : [mark]));
+    return {
+      unit: thread.id,
+      cursor: {
+        scope,
+        head: head.id,
+        fingerprint: covered,
+        marks: read.join(' '),
+        titled,
+        problems: [...problems],
+      },
+      sessions: [session],
+      problems: problems.map(({ message }) => ({
+        path: store,
+        message: `Thread "${thread.id}": ${message}`,
+      })),
+      clearProblems: true,
+    };
+  };
+
+  for (const entry of stale) {
+    if (bytes >= BATCH_BYTES || steps.length >= BATCH_STEPS) {
+      pass.progress(1 - stale.size / staleIds.size);
+      yield takeBatch('');
+    }
+    stale.delete(entry);
+    const snapshot = snapshots.get(entry.id);
+    if (!snapshot) continue;
+    const step = stepOf(snapshot, view);
+    steps.push(step);
+    bytes += [snapshot.row, ...snapshot.row.writes].reduce((sum, row) => sum + row.bytes.length, 0);
+    problems.push(
+      ...step.problems
+        .slice(0, PROBLEMS_KEPT - problems.length)
+        .map((message) => ({ checkpoint: entry.id, message })),
+    );
+    if (entry.id === scope) facts.startedAt = snapshot.at;
+    const title = titled || entry.namespace !== '' ? null : titleIn(snapshot);
+    if (title !== null) [facts.title, titled] = [title, true];
+  }
+
+  const headSnapshot = snapshots.get(head.id);
+  if (headSnapshot) facts = { ...facts, ...standingOf(thread, headSnapshot, view) };
+  yield takeBatch(fingerprint);
+}

@@ -1,0 +1,107 @@
+import type { Database } from 'better-sqlite3';
+import { onFile } from '#core/file-errors.ts';
+import { StepbackError } from '#shared/errors.ts';
+import type { Json } from '#shared/json.ts';
+import { stampFile } from '../../kit/file-stamp.ts';
+import { readForeignDatabase, writeForeignDatabase } from '../../kit/foreign-sqlite.ts';
+import type { ApprovalChannel, Confirmation, Delivery } from '../../source.ts';
+import { appendAnswer } from '../decode/answer-list.ts';
+import { spellAnswer } from '../decode/payloads.ts';
+import { progressOf } from '../decode/progress.ts';
+import { questionAddress, REJECTS_TOGETHER, type KeptRow, type QuestionAddress } from '../decode/requests.ts';
+import { INTERRUPT, NO_TASK, RESUME, type Encoded, type Thread } from '../decode/rows.ts';
+import { RowWriter } from './schema.ts';
+import { openThread } from './thread.ts';
+
+const RESUME_IDX = -4;
+/** Old savers number these rows like any other: the interrupt is 0. */
+const OLD_RESUME_IDX = 1;
+
+function read({ request, answer }: Delivery): { address: QuestionAddress; value: Json } {
+  const address = questionAddress.parse(request.address);
+  return { address, value: spellAnswer({ dialect: address.dialect, calls: request.calls }, answer) };
+}
+
+function encoded({ type, base64 }: KeptRow): Encoded {
+  return { type, bytes: Buffer.from(base64, 'base64') };
+}
+
+/** Puts the task back as it was when it asked, with these answers. The error of a refused answer goes too. */
+function setAnswers(db: Database, thread: Thread, address: QuestionAddress, answers: Encoded | null): void {
+  const { threadId, checkpoint, taskId, interrupt } = address;
+  const on = {
+    id: checkpoint,
+    namespace: thread.entries.find(({ id }) => id === checkpoint)?.namespace ?? '',
+  };
+  db.prepare(
+    'DELETE FROM writes WHERE thread_id = ? AND checkpoint_ns = ? AND checkpoint_id = ? AND task_id = ? AND channel != ?',
+  ).run(threadId, on.namespace, checkpoint, taskId, INTERRUPT);
+  const writer = new RowWriter(db, threadId);
+  // An old saver overwrites the interrupt when the run throws.
+  if (!thread.writes(checkpoint).some((write) => write.taskId === taskId)) {
+    writer.addWrite(on, { taskId, idx: interrupt.idx, channel: INTERRUPT, ...encoded(interrupt) });
+  }
+  if (answers)
+    writer.addWrite(on, {
+      taskId,
+      idx: interrupt.idx < 0 ? RESUME_IDX : OLD_RESUME_IDX,
+      channel: RESUME,
+      ...answers,
+    });
+}
+
+/** `Command({ resume })` leaves its value behind, and `invoke(null)` would give it to the next question too. */
+function dropSpentAnswers(db: Database, { threadId, head }: QuestionAddress): void {
+  db.prepare(
+    'DELETE FROM writes WHERE thread_id = ? AND checkpoint_id >= ? AND task_id = ? AND channel = ?',
+  ).run(threadId, head, NO_TASK, RESUME);
+}
+
+function conflict(progress: Confirmation): StepbackError {
+  return new StepbackError(
+    'conflict',
+    'detail' in progress ? progress.detail : 'The agent has already used this answer.',
+  );
+}
+
+export const resumeRows: ApprovalChannel = {
+  async deliver(delivery) {
+    const { address, value } = read(delivery);
+    writeForeignDatabase(delivery.store.path, (db) => {
+      const thread = openThread(db, address.threadId);
+      const progress = progressOf(thread, address, value);
+      if (progress.state === 'delivered' || progress.state === 'applied') return;
+      if (progress.state !== 'absent' && progress.state !== 'failed') throw conflict(progress);
+      setAnswers(
+        db,
+        thread,
+        address,
+        appendAnswer(address.earlier && encoded(address.earlier), address.position, value),
+      );
+      dropSpentAnswers(db, address);
+    });
+    const { answer } = delivery;
+    const rejects = answer.type === 'decisions' && answer.decisions.some(({ type }) => type === 'reject');
+    return rejects && address.rejectsTogether ? { detail: REJECTS_TOGETHER } : {};
+  },
+
+  async confirm(delivery) {
+    const { path } = delivery.store;
+    if (!stampFile(path)) return { state: 'abandoned', detail: `${path} no longer exists.` };
+    const { address, value } = read(delivery);
+    return onFile(path, () =>
+      readForeignDatabase(path, (db) => progressOf(openThread(db, address.threadId), address, value)),
+    );
+  },
+
+  async retract(delivery) {
+    const { address, value } = read(delivery);
+    writeForeignDatabase(delivery.store.path, (db) => {
+      const thread = openThread(db, address.threadId);
+      const progress = progressOf(thread, address, value);
+      if (progress.state === 'absent') return;
+      if (progress.state !== 'delivered' && progress.state !== 'failed') throw conflict(progress);
+      setAnswers(db, thread, address, address.earlier && encoded(address.earlier));
+    });
+  },
+};

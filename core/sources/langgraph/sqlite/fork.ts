@@ -1,0 +1,70 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import type { Database } from 'better-sqlite3';
+import { onFile } from '#core/file-errors.ts';
+import { writeNewFile } from '#core/whole-file.ts';
+import { StepbackError } from '#shared/errors.ts';
+import { plural } from '#shared/format.ts';
+import type { Guidance } from '#shared/model/field.ts';
+import { readForeignDatabase, tablesOf, writeForeignDatabase } from '../../kit/foreign-sqlite.ts';
+import type { ForkRequest, PreparedFork } from '../../source.ts';
+import { forkContent } from '../decode/fork-rows.ts';
+import { invokeSnippets } from '../decode/guidance.ts';
+import { newStore } from './new-store.ts';
+import { createTables, RowWriter, schemaFault } from './schema.ts';
+import { hasThread } from './thread.ts';
+
+/** Whether the file has a saver's tables. Throws if it is another program's, or already has the thread. */
+function checkTarget(db: Database, path: string, threadId: string): boolean {
+  const tables = tablesOf(db);
+  if (tables.size === 0) return false;
+  const fault = schemaFault(tables);
+  if (fault !== null) throw new StepbackError('invalid', `${path} is not a LangGraph store: ${fault}.`);
+  if (hasThread(db, threadId))
+    throw new StepbackError('conflict', `${path} already has a thread "${threadId}".`);
+  return true;
+}
+
+export function prepareFork({ store, history, checkpoint, nativeId }: ForkRequest): PreparedFork {
+  const { path } = store;
+  const threadId = nativeId ?? `${history.ref.nativeId}-fork-${randomBytes(3).toString('hex')}`;
+  if (threadId.trim() === '' || !threadId.isWellFormed() || /\p{Cc}/u.test(nativeId ?? '')) {
+    throw new StepbackError('invalid', 'A thread id must be text, without control characters.');
+  }
+  const content = forkContent(history, checkpoint);
+  const ref = { nativeId: threadId, scope: content.first };
+  if (history.other(ref)) throw new StepbackError('conflict', `This run already has a thread "${threadId}".`);
+  const exists = existsSync(path);
+  if (exists) onFile(path, () => readForeignDatabase(path, (db) => checkTarget(db, path, threadId)));
+
+  const hasFinished = checkpoint.next.length === 0;
+  const resume: Guidance = {
+    text: hasFinished
+      ? 'The turn had finished at this step. Give the fork its next input:'
+      : 'Nothing runs until your program continues the fork:',
+    snippets: invokeSnippets({ threadId, language: content.snapshot?.language ?? 'javascript' }, hasFinished),
+  };
+  return {
+    plan: {
+      nativeId: threadId,
+      path,
+      pathIsChoosable: false,
+      writes: `A new thread of ${plural(content.count, 'checkpoint')}, in ${exists ? 'the same store' : 'a new file, since the store is gone'}.`,
+      toolsThatRunAgain: content.toolsThatRunAgain,
+      warnings: content.warnings,
+      resume,
+    },
+    async write() {
+      if (existsSync(path)) {
+        writeForeignDatabase(path, (db) => {
+          if (!checkTarget(db, path, threadId)) createTables(db);
+          const writer = new RowWriter(db, threadId);
+          for (const row of content.rows()) writer.addCheckpoint(row);
+        });
+      } else {
+        await writeNewFile(path, newStore(threadId, content.rows()));
+      }
+      return { ref, path, resume };
+    },
+  };
+}

@@ -1,0 +1,85 @@
+import type { Database } from 'better-sqlite3';
+import { createXXHash128, type IHasher } from 'hash-wasm';
+import { StepbackError } from '#shared/errors.ts';
+import { stampFile } from '../../kit/file-stamp.ts';
+import { ForeignDatabase, tablesOf } from '../../kit/foreign-sqlite.ts';
+import type { ReadContext, StoreReader } from '../../source.ts';
+import type { Batch } from '../../updates.ts';
+import type { Thread } from '../decode/rows.ts';
+import { Snapshots } from '../decode/snapshots.ts';
+import { deletedThread, readCursor, threadBatches } from '../decode/thread-batches.ts';
+import { schemaFault } from './schema.ts';
+import { openThread, summariseThreads } from './thread.ts';
+
+function* deletedThreads({ cursors }: ReadContext, present: Set<string>): Generator<Batch> {
+  for (const [threadId, stored] of [...cursors].filter(([id]) => !present.has(id))) {
+    const cursor = readCursor(stored);
+    if (cursor && cursor.fingerprint !== null) yield deletedThread(threadId, cursor);
+  }
+}
+
+export class SaverReader implements StoreReader {
+  readonly #path: string;
+  readonly #database: ForeignDatabase;
+  #xxh3: IHasher | null = null;
+  #connectionRead: Database | null = null;
+  /** A live run's last steps stay decoded between passes. */
+  #live: { threadId: string; snapshots: Snapshots } | null = null;
+
+  constructor(path: string) {
+    this.#path = path;
+    this.#database = new ForeignDatabase(path);
+  }
+
+  async *read(context: ReadContext): AsyncGenerator<Batch> {
+    const xxh3 = (this.#xxh3 ??= await createXXHash128());
+    if (!stampFile(this.#path)) {
+      this.close();
+      yield* deletedThreads(context, new Set());
+    }
+    yield* this.#database.readIfChanged((db) => this.#readThreads(db, context, xxh3));
+  }
+
+  *#readThreads(db: Database, context: ReadContext, xxh3: IHasher): Generator<Batch> {
+    const tables = tablesOf(db);
+    const fault = schemaFault(tables);
+    // A saver makes its tables when it first saves.
+    if (fault !== null && tables.size > 0)
+      throw new StepbackError('failed', `This is no longer a LangGraph store: ${fault}.`);
+    const threads = fault === null ? summariseThreads(db) : [];
+    yield* deletedThreads(context, new Set(threads.map(({ id }) => id)));
+
+    if (db !== this.#connectionRead) this.#live = null;
+    // A fingerprint misses a row that was edited in place, which no saver does, and a lookalike file.
+    const checksEveryRow = context.changed === null || db !== this.#connectionRead;
+    for (const [index, { id, fingerprint }] of threads.entries()) {
+      const cursor = readCursor(context.cursors.get(id));
+      if (!checksEveryRow && cursor?.fingerprint === fingerprint) continue;
+      const thread = openThread(db, id);
+      const progress = (share: number): void => context.progress(index + share, threads.length);
+      yield* threadBatches({
+        store: this.#path,
+        thread,
+        fingerprint,
+        cursor,
+        snapshots: this.#snapshotsOf(thread),
+        xxh3,
+        progress,
+      });
+      progress(1);
+    }
+    this.#connectionRead = db;
+  }
+
+  #snapshotsOf(thread: Thread): Snapshots {
+    if (this.#live?.threadId !== thread.id)
+      this.#live = { threadId: thread.id, snapshots: new Snapshots(thread) };
+    this.#live.snapshots.rows = thread;
+    return this.#live.snapshots;
+  }
+
+  close(): void {
+    this.#database.close();
+    this.#live = null;
+  }
+}

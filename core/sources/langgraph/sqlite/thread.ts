@@ -1,0 +1,114 @@
+import type { Database } from 'better-sqlite3';
+import {
+  INTERRUPT,
+  isQuestionOrAnswer,
+  RESUME,
+  type CheckpointRow,
+  type Entry,
+  type Thread,
+  type WriteRow,
+} from '../decode/rows.ts';
+import { splitColumns } from './schema.ts';
+
+type Columns = Record<string, unknown> & { type: string | null };
+
+export interface ThreadSummary {
+  id: string;
+  newest: string;
+  /** Changes when a row is added, deleted or replaced, since a replacement gets a new rowid. */
+  fingerprint: string;
+}
+
+/** Every thread, the most recently active first. It reads the two indexes and no row. */
+export function summariseThreads(db: Database): ThreadSummary[] {
+  const summarise = (table: string): ThreadSummary[] =>
+    db
+      .prepare<[], ThreadSummary>(
+        `SELECT thread_id AS id, max(checkpoint_id) AS newest,
+                concat_ws(' ', count(*), sum(rowid), max(checkpoint_id)) AS fingerprint
+         FROM ${table} GROUP BY thread_id ORDER BY newest DESC`,
+      )
+      .all();
+  const writes = new Map(summarise('writes').map(({ id, fingerprint }) => [id, fingerprint]));
+  return summarise('checkpoints').map((thread) => ({
+    ...thread,
+    fingerprint: `${thread.fingerprint} ${writes.get(thread.id) ?? ''}`,
+  }));
+}
+
+export function hasThread(db: Database, threadId: string): boolean {
+  return ['checkpoints', 'writes'].some((table) =>
+    db.prepare(`SELECT 1 FROM ${table} WHERE thread_id = ?`).get(threadId),
+  );
+}
+
+/** SQLite knows a blob's length without reading it. */
+function listEntries(db: Database, threadId: string): Map<string, Entry> {
+  const checkpoints = db
+    .prepare<[string], Omit<Entry, 'taskIds' | 'asked'>>(
+      `SELECT checkpoint_id AS id, checkpoint_ns AS namespace, parent_checkpoint_id AS parent,
+              concat_ws(' ', checkpoint_id, rowid, type, octet_length(checkpoint), octet_length(metadata)) AS stamp
+       FROM checkpoints WHERE thread_id = ? ORDER BY checkpoint_ns DESC, checkpoint_id`,
+    )
+    .all(threadId);
+  const entries = new Map(
+    checkpoints.map((row): [string, Entry] => [row.id, { ...row, taskIds: new Set(), asked: false }]),
+  );
+  // An answer that is withdrawn and given anew can have the old one's rowid and length.
+  const writes = db.prepare<[string], { id: string; taskId: string; channel: string; stamp: string }>(
+    `SELECT checkpoint_id AS id, task_id AS taskId, channel,
+            concat_ws(' ', rowid, type, iif(channel IN ('${INTERRUPT}', '${RESUME}'), hex(value), octet_length(value))) AS stamp
+     FROM writes WHERE thread_id = ? ORDER BY checkpoint_ns, checkpoint_id, task_id, idx`,
+  );
+  for (const write of writes.all(threadId)) {
+    const entry = entries.get(write.id);
+    if (!entry) continue;
+    entry.taskIds.add(write.taskId);
+    entry.asked ||= isQuestionOrAnswer(write);
+    entry.stamp += `,${write.stamp}`;
+  }
+  return entries;
+}
+
+/** One thread of a saver's file. Use it within one transaction. */
+export function openThread(db: Database, threadId: string): Thread {
+  const entries = listEntries(db, threadId);
+  const where = 'WHERE thread_id = ? AND checkpoint_ns = ? AND checkpoint_id = ?';
+  const selectCheckpoint = db.prepare<unknown[], Columns>(`SELECT * FROM checkpoints ${where}`);
+  const selectWrites = db.prepare<
+    unknown[],
+    Columns & { rowid: number; task_id: string; idx: number; channel: string }
+  >(`SELECT rowid, * FROM writes ${where} ORDER BY +rowid`);
+
+  const writes = (id: string): WriteRow[] =>
+    selectWrites.all(threadId, entries.get(id)?.namespace ?? '', id).map((row) => {
+      const { bytes, extra } = splitColumns('writes', row);
+      const { task_id: taskId, idx, channel, type, rowid: sequence } = row;
+      return { taskId, idx, channel, type, sequence, bytes: bytes('value'), extra };
+    });
+
+  const load = (id: string): CheckpointRow | null => {
+    const entry = entries.get(id);
+    const row = entry && selectCheckpoint.get(threadId, entry.namespace, id);
+    if (!entry || !row) return null;
+    const { bytes, extra } = splitColumns('checkpoints', row);
+    const { namespace, parent } = entry;
+    return {
+      id,
+      namespace,
+      parent,
+      type: row.type,
+      bytes: bytes('checkpoint'),
+      metadata: bytes('metadata'),
+      writes: writes(id),
+      extra,
+    };
+  };
+
+  return {
+    id: threadId,
+    entries: [...entries.values()].sort((left, right) => (left.id < right.id ? -1 : 1)),
+    load,
+    writes,
+  };
+}
