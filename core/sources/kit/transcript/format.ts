@@ -1,0 +1,50 @@
+import type { Json } from '#shared/json.ts';
+import type { SessionRef, SessionUpdate } from '../../updates.ts';
+import type { JsonLine } from '../json-lines.ts';
+
+/** Which files of a store may be read. Names are relative to the store, with `/` between folders. */
+export interface TranscriptLayout {
+  /** The only folders that are listed, each with its levels of subfolders. The store itself is `''`. */
+  folders: { name: string; depth: number }[];
+  /** An id that stays the same when the file is moved or compressed, or null for a file that is not read. */
+  identify(name: string): string | null;
+}
+
+export interface TranscriptFile {
+  id: string;
+  path: string;
+  name: string;
+  /** The store is this one file, whatever its name. Its `id` and `name` are then its base name. */
+  alone: boolean;
+}
+
+export interface ParserContext<State> {
+  store: string;
+  file: TranscriptFile;
+  /** Where the last parser of this file stopped, or null at the start of a file that is new or rewritten. */
+  state: State | null;
+  /** The state of another file, as far as it has been read. It must not be changed. */
+  stateOf(id: string): State | undefined;
+  /** Reports a line that is JSON, but cannot be used. */
+  skip(line: JsonLine, cause: string): void;
+}
+
+/** Lives for one visit to one file. What it yields must not depend on how the lines are split into calls. */
+export interface TranscriptParser<State> {
+  /** Takes the next megabyte or so. It is also called with no lines for a file that moved or came back. */
+  read(lines: JsonLine[]): SessionUpdate[] | Promise<SessionUpdate[]>;
+  /** Saved with every batch, so it must stay small. */
+  readonly state: State;
+}
+
+export interface TranscriptFormat<State extends Json> extends TranscriptLayout {
+  open(context: ParserContext<State>): TranscriptParser<State>;
+  /** The session that is `missing` once all its files are gone. Null for a side file, or an empty one. */
+  sessionOf(state: State): SessionRef | null;
+  /** A small file that is rewritten in place, and so is read from its start whenever it changes. */
+  isRewritten?(file: TranscriptFile): boolean;
+  /** Files are read by rank, lowest first, and then newest first. */
+  rank?(file: TranscriptFile): number;
+  /** What else follows when a file is deleted. */
+  gone?(state: State, stateOf: (id: string) => State | undefined): SessionUpdate[];
+}

@@ -1,0 +1,31 @@
+import { existsSync } from 'node:fs';
+import { writeNewFile } from '#core/whole-file.ts';
+import { StepbackError } from '#shared/errors.ts';
+import type { History, KeptRecord } from '../../history.ts';
+
+export type Line = Uint8Array | string;
+
+/** The records of these checkpoints, with null for the session's own, in file order. Bytes load on use. */
+export function recordsInOrder(history: History, checkpoints: (string | null)[]): KeptRecord[] {
+  return checkpoints.flatMap((id) => history.records(id)).sort((left, right) => left.order - right.order);
+}
+
+export function* bytesOf(records: Iterable<KeptRecord>): Generator<Uint8Array> {
+  for (const record of records) yield record.bytes;
+}
+
+export function* withNewlines(lines: Iterable<Line>): Generator<Line> {
+  for (const line of lines) yield* [line, '\n'];
+}
+
+/** Throws a `conflict` if the transcript exists, plain or compressed. */
+export function requireFreePath(path: string): void {
+  const taken = [path, `${path}.zst`].find((each) => existsSync(each));
+  if (taken) throw new StepbackError('conflict', `${taken}: A file with this name already exists.`);
+}
+
+/** Writes a new transcript a line at a time, whole or not at all, and never over anything. */
+export async function writeTranscript(path: string, lines: Iterable<Line>): Promise<void> {
+  requireFreePath(path);
+  await writeNewFile(path, withNewlines(lines));
+}
