@@ -110,7 +110,7 @@ test("the window's background is the page's, in both themes", async ({ app, wind
 });
 
 test('a dead engine fails the call in flight and is restarted', async ({ app, scratch }) => {
-  await app.call('stores.add', { paths: [scratch.copyFixture('langgraph/js.sqlite')] });
+  await app.call('stores.add', { paths: [scratch.copyFixture('ares/checkpoints')] });
   const events = await recordEvents(app, 'engine');
   const pid = (await enginePid(app))!;
 
@@ -121,7 +121,7 @@ test('a dead engine fails the call in flight and is restarted', async ({ app, sc
   process.kill(pid, 'SIGKILL');
 
   expect(await inFlight).toContain('The engine stopped before it answered');
-  expect((await app.call('sessions.list')).total).toBe(14);
+  expect((await app.call('sessions.list')).total).toBe(3);
   await expect.poll(async () => (await events()).map(({ state }) => state)).toEqual(['restarting', 'ready']);
   expect(await enginePid(app)).not.toBe(pid);
 });
@@ -141,14 +141,14 @@ test('a library that cannot be opened says why, and opens once it is mended', as
 test('a change made by the command line reaches the page as an event', async ({ app, cli, scratch }) => {
   await app.call('app.info');
   const events = await recordEvents(app, 'changed');
-  await cli('add', scratch.copyFixture('langgraph/py-delta.sqlite'));
+  await cli('add', scratch.copyFixture('ares/checkpoints'));
   await expect.poll(async () => (await events()).length).toBeGreaterThan(0);
 });
 
 test('focusing the window reads what no file event announced', async ({ launch, cli, scratch }) => {
   const [folder, away] = [join(scratch.folder, 'drive'), join(scratch.folder, 'away')];
-  const store = join(folder, 'runs', 'agent.sqlite');
-  cpSync(scratch.copyFixture('langgraph/py-delta.sqlite'), store);
+  const store = join(folder, 'runs', 'checkpoints');
+  cpSync(scratch.copyFixture('ares/checkpoints'), store, { recursive: true });
   await cli('add', store);
   // Like a drive that is not mounted when the app starts.
   renameSync(folder, away);

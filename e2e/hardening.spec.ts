@@ -151,10 +151,10 @@ test('a call from another page is refused', async ({ app }) => {
 });
 
 test('the page writes only where the save dialog said, and once', async ({ app, scratch }) => {
-  await app.call('stores.add', { paths: [scratch.copyFixture('langgraph/js.sqlite')] });
+  await app.call('stores.add', { paths: [scratch.copyFixture('ares/checkpoints')] });
   const path = join(scratch.folder, 'export.json');
   const pick = () => app.call('host.pickSavePath', { title: 'Export', suggestion: path });
-  const write = () => app.call('exports.write', { id: 'chat-tools', path });
+  const write = () => app.call('exports.write', { id: 'job7', path });
   const refusal = 'was not chosen in the save dialog';
 
   await app.answerSaveDialog(null);
@@ -168,7 +168,7 @@ test('the page writes only where the save dialog said, and once', async ({ app, 
   await app.answerSaveDialog(path);
   expect(await pick()).toBe(path);
   await write();
-  expect(readFileSync(path, 'utf8')).toContain('Lisbon is sunny');
+  expect(readFileSync(path, 'utf8')).toContain('job7');
   await expect(write()).rejects.toThrow(refusal);
 });
 

@@ -4,7 +4,7 @@ import { MINIMUM_SIZE, placeWindow, readWindowState, writeWindowState } from './
 
 /** The page's own background, so that opening and resizing do not flash. */
 function backgroundColor(): string {
-  return nativeTheme.shouldUseDarkColors ? '#16181d' : '#ffffff';
+  return nativeTheme.shouldUseDarkColors ? '#16171b' : '#ffffff';
 }
 
 /** A sandboxed window, as it was last left. */
