@@ -26,6 +26,8 @@ export type Seen<Summary extends Json> = Mark<Summary> & {
 export type Pointer = { run: string; target: string };
 
 export interface Origin<Summary extends Json> {
+  /** The whole document, with the keys that the schema leaves out and its exact numbers. */
+  value: Json;
   path: string;
   modifiedAt: number;
   hash: string;

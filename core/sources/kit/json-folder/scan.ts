@@ -75,7 +75,7 @@ export async function scanFile<Schema extends z.ZodObject, Summary extends Json>
         ours ||= near;
         return;
       }
-      const origin = { path: file.path, modifiedAt: file.modifiedAt, hash: digest, earlier };
+      const origin = { value, path: file.path, modifiedAt: file.modifiedAt, hash: digest, earlier };
       seen = { ...format.mark(fit.value, origin), file: name, hash: digest, present: true };
     }
     ours = true;
