@@ -31,15 +31,20 @@ export function npmPackages(name: string, packages: string[]): Promise<string> {
   });
 }
 
-function cargo(name: string, args: string[], cwd: string): Promise<string> {
+function cargo(name: string, args: string[], cwd: string, extra: NodeJS.ProcessEnv = {}): Promise<string> {
   const target = join(TOOLS, `cargo-target-${name}`);
-  const env = { ...process.env, CARGO_TARGET_DIR: target, CARGO_PROFILE_DEV_DEBUG: '0' };
+  const env = { ...process.env, ...extra, CARGO_TARGET_DIR: target, CARGO_PROFILE_DEV_DEBUG: '0' };
   return runInstaller('cargo', args, { cwd, env }).then(() => join(target, 'debug'));
 }
 
 /** Builds the crate in `folder` from its Cargo.lock. Gives the folder that holds its programs. */
-export function cargoBuild(name: string, folder: string, args: string[] = []): Promise<string> {
-  return cargo(name, ['build', '--locked', ...args], folder);
+export function cargoBuild(
+  name: string,
+  folder: string,
+  args: string[] = [],
+  env?: NodeJS.ProcessEnv,
+): Promise<string> {
+  return cargo(name, ['build', '--locked', ...args], folder, env);
 }
 
 /** Installs a published crate's programs. Gives the folder that holds them. */
