@@ -1,6 +1,7 @@
 import { ares } from './ares/index.ts';
 import { enact } from './enact/index.ts';
 import { langgraph } from './langgraph/index.ts';
+import { mobius } from './mobius/index.ts';
 import type { Source } from './source.ts';
 
-export const SOURCES: readonly Source[] = [ares, enact, langgraph];
+export const SOURCES: readonly Source[] = [mobius, ares, enact, langgraph];

@@ -1,0 +1,63 @@
+import { dirname, join } from 'node:path';
+import { folderSource } from '../kit/json-folder/source.ts';
+import { NEAR } from '../kit/shape.ts';
+import { watchDatabase } from '../kit/watch-targets.ts';
+import type { Candidate, Detection, Machine, Source, StoreReader } from '../source.ts';
+import { layoutFault } from './database/layout.ts';
+import { openDatabase } from './database/reader.ts';
+import { fileFormat } from './files.ts';
+import { prepareFork } from './fork.ts';
+import { gatewayChannel } from './gateway/channel.ts';
+import { pair, pairingForm } from './gateway/pairing.ts';
+import { exportNative } from './rebuild.ts';
+import { DATABASE_NAME, databaseOf, isStateFolder } from './store.ts';
+
+const files = folderSource(fileFormat);
+
+function discover({ home, env }: Machine): string[] {
+  const folders = new Set([env.MOBIUS_GATEWAY_STATE_DIR || [], join(home, '.mobius', 'gateway')].flat());
+  return [...folders].filter(isStateFolder);
+}
+
+function detect(candidate: Candidate): Detection | null {
+  const { path } = candidate;
+  // The whole state folder is claimed, because it also holds the gateway's credentials.
+  if (candidate.kind === 'folder') return isStateFolder(path) ? { store: path } : null;
+  if (candidate.kind === 'file') return files.detect(candidate);
+
+  const fault = layoutFault(candidate.tables);
+  if (fault) return fault.closeness > NEAR ? fault : null;
+  const folder = dirname(path);
+  return { store: isStateFolder(folder) && path === join(folder, DATABASE_NAME) ? folder : path };
+}
+
+/** A store that is missing for now does not say what kind it is, so each pass looks again. */
+function open(store: string): StoreReader {
+  const fileReader = files.open(store);
+  let databaseReader: StoreReader | undefined;
+  return {
+    read(context) {
+      const database = databaseOf(store);
+      if (database !== null) databaseReader ??= openDatabase(database);
+      return (databaseReader ?? fileReader).read(context);
+    },
+    close: () => databaseReader?.close?.(),
+  };
+}
+
+export const mobius: Source = {
+  name: 'mobius',
+  label: 'mobius',
+  reads: 'a gateway’s state folder, a checkpoint database, or checkpoint JSON files',
+  discover,
+  detect,
+  watch(store) {
+    const database = databaseOf(store);
+    return database === null ? files.watch(store) : [watchDatabase(database)];
+  },
+  open,
+  exportNative,
+  approvals: gatewayChannel,
+  prepareFork,
+  pairing: { form: pairingForm, pair },
+};
