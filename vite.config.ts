@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
-import { NONCE_PLACEHOLDER } from './electron/content-policy.ts';
+import { NONCE_PLACEHOLDER } from './core/host/content-policy.ts';
 
 export default defineConfig({
   root: join(import.meta.dirname, 'renderer'),
+  // `stepback serve` puts the page under a secret path.
+  base: './',
   plugins: [react()],
   logLevel: 'warn',
   html: { cspNonce: NONCE_PLACEHOLDER },

@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { defineApprovalCommands } from './definitions/approvals.ts';
 import { defineBrowseCommands } from './definitions/browse.ts';
-import { define, nonEmpty } from './definitions/define.ts';
+import { define, nonEmpty, portNumber } from './definitions/define.ts';
 import { defineStoreCommands } from './definitions/stores.ts';
 import { defineWriteCommands } from './definitions/write.ts';
 
@@ -19,8 +19,14 @@ export function createProgram(): Command {
     .addHelpText('after', '\nExit codes: 0 on success, 1 on failure, 2 on wrong usage.');
 
   define(program, 'open', 'open the window, as "stepback" alone does', ['--library ./team.sqlite']).action(
-    async () => (await import('./commands/open.ts')).open(program.opts().library),
+    async () => (await import('./commands/open.ts')).open(program.opts()),
   );
+  define(program, 'serve', 'give the same interface to a browser on this machine', ['--open', '--port 4100'])
+    .option('--port <number>', 'the loopback port to listen on (default: any free one)', portNumber)
+    .option('--open', 'open it in your browser')
+    .action(async (options) =>
+      (await import('./commands/serve.ts')).serve({ ...program.opts(), ...options }),
+    );
   defineStoreCommands(program.commandsGroup('Stores:'));
   defineBrowseCommands(program.commandsGroup('Browsing:'));
   defineApprovalCommands(program.commandsGroup('Approvals:'));

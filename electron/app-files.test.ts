@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '#testing/scratch.ts';
 import { PAGE_URL, serveAppFile } from './app-files.ts';
-import { NONCE_PLACEHOLDER } from './content-policy.ts';
+import { NONCE_PLACEHOLDER } from '#core/host/content-policy.ts';
 
 function pageFolder() {
   const folder = join(scratchFolder(), 'page');

@@ -1,9 +1,10 @@
 // The utility process that holds the library, so that no query blocks the window.
-import { openEngine, type Engine } from '#core/engine.ts';
+import type { Engine } from '#core/engine.ts';
+import { openLiveEngine } from '#core/host/live-engine.ts';
 import type { EngineMethod, Input } from '#shared/api.ts';
 import { parseJson } from '#shared/json.ts';
 import type { FromEngine, ToEngine } from './engine-messages.ts';
-import { replyOf } from './reply.ts';
+import { replyOf } from '#core/host/reply.ts';
 
 const [libraryPath = '', examplesPath = ''] = process.argv.slice(2);
 let engine: Engine | undefined;
@@ -14,13 +15,10 @@ function post(message: FromEngine): void {
 
 /** While the library cannot be opened, every call tries again and fails with the reason. */
 function openedEngine(): Engine {
-  if (!engine) {
-    const syncWorkerUrl = new URL('sync-worker.js', import.meta.url);
-    engine = openEngine({ libraryPath, examplesPath, actor: 'window', syncWorkerUrl });
-    engine.subscribe((event) => post({ type: 'event', event: JSON.stringify(event) }));
-    engine.watch().catch(console.error);
-  }
-  return engine;
+  const syncWorkerUrl = new URL('sync-worker.js', import.meta.url);
+  return (engine ??= openLiveEngine({ libraryPath, examplesPath, actor: 'window', syncWorkerUrl }, (event) =>
+    post({ type: 'event', event: JSON.stringify(event) }),
+  ));
 }
 
 async function handle(message: ToEngine): Promise<void> {

@@ -1,7 +1,7 @@
 import type { ApiEvent, EngineMethod } from '#shared/api.ts';
 import { StepbackError } from '#shared/errors.ts';
 import type { FromEngine, ToEngine } from './engine-messages.ts';
-import { errorReply } from './reply.ts';
+import { errorReply } from '#core/host/reply.ts';
 
 /** The part of Electron's `UtilityProcess` that is used here. */
 export interface EngineProcess {

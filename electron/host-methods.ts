@@ -3,7 +3,7 @@ import { isAbsolute } from 'node:path';
 import { clipboard, dialog, nativeTheme, shell, type BrowserWindow } from 'electron';
 import type { Handlers, HostMethod } from '#shared/api.ts';
 import { StepbackError } from '#shared/errors.ts';
-import type { SavePaths } from './save-paths.ts';
+import type { SavePaths } from '#core/host/save-paths.ts';
 
 async function openLink(window: BrowserWindow, text: string): Promise<void> {
   const url = URL.parse(text);

@@ -2,8 +2,8 @@ import { ipcMain, type IpcMainInvokeEvent, type WebContents } from 'electron';
 import { StepbackError } from '#shared/errors.ts';
 import { isAppUrl } from './app-files.ts';
 import { CALL_CHANNEL, EVENT_CHANNEL } from './channels.ts';
-import { errorReply } from './reply.ts';
-import { checkRequest, type Request } from './request.ts';
+import { errorReply } from '#core/host/reply.ts';
+import { checkRequest, type Request } from '#core/host/request.ts';
 
 function checkSender({ sender, senderFrame }: IpcMainInvokeEvent, page: WebContents): void {
   if (sender !== page || senderFrame !== page.mainFrame || !isAppUrl(senderFrame.url)) {

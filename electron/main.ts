@@ -13,9 +13,9 @@ import { answerCalls, sendEvent } from './ipc.ts';
 import { bringToFront, createMainWindow } from './main-window.ts';
 import { addTextContextMenu, applicationMenu } from './menu.ts';
 import { profileFolder } from './profile.ts';
-import { replyOf } from './reply.ts';
-import { isHostMethod } from './request.ts';
-import { SavePaths } from './save-paths.ts';
+import { replyOf } from '#core/host/reply.ts';
+import { isHostMethod } from '#core/host/request.ts';
+import { SavePaths } from '#core/host/save-paths.ts';
 
 const PAGE_FOLDER = join(import.meta.dirname, '..', 'renderer');
 const EXAMPLES = join(app.isPackaged ? process.resourcesPath : app.getAppPath(), 'examples');

@@ -33,6 +33,12 @@ export function callNumber(text: string): number {
   return Number(text);
 }
 
+export function portNumber(text: string): number {
+  if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535)
+    throw new InvalidArgumentError('Give a number from 0 to 65535.');
+  return Number(text);
+}
+
 // A longer timer would overflow and fire at once.
 const MAX_SECONDS = 2_000_000;
 

@@ -1,19 +1,29 @@
 import type { ApiEvent, Bridge, Input, Method, Reply, Result } from '#shared/api.ts';
 import { StepbackError } from '#shared/errors.ts';
 import { parseJson } from '#shared/json.ts';
+import { browserBridge } from './browser-bridge.ts';
 
 declare global {
   interface Window {
-    stepback: Bridge;
+    stepback?: Bridge;
   }
 }
 
+/** A browser has no file dialogs, and may be on another machine than the files. */
+export const IN_BROWSER = !window.stepback;
+const bridge = window.stepback ?? browserBridge();
+
+/** Empty for what is no file on the library's machine. */
+export function pathOf(file: File): string {
+  return bridge.pathOf(file);
+}
+
 export async function call<Name extends Method>(method: Name, input: Input<Name>): Promise<Result<Name>> {
-  const reply = parseJson(await window.stepback.call(method, JSON.stringify(input))) as Reply;
+  const reply = parseJson(await bridge.call(method, JSON.stringify(input))) as Reply;
   if (!reply.ok) throw new StepbackError(reply.error.code, reply.error.message);
   return reply.result as Result<Name>;
 }
 
 export function subscribe(listener: (event: ApiEvent) => void): () => void {
-  return window.stepback.subscribe((event) => listener(JSON.parse(event) as ApiEvent));
+  return bridge.subscribe((event) => listener(JSON.parse(event) as ApiEvent));
 }

@@ -1,6 +1,7 @@
 import { ChartColumn, Database, Inbox, List, Settings, StepBack, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatCount } from '#shared/format.ts';
+import { IN_BROWSER } from '../api/client.ts';
 import { useApi } from '../api/queries.ts';
 import { ImportProgress } from '../stores/ImportProgress.tsx';
 import { Callout } from '../ui/Callout.tsx';
@@ -53,7 +54,7 @@ export function Sidebar(): ReactNode {
       )}
       {engine === 'stopped' && (
         <Callout tone="error" alert>
-          The engine has stopped. Restart Stepback.
+          {IN_BROWSER ? 'Not connected to Stepback.' : 'The engine has stopped. Restart Stepback.'}
         </Callout>
       )}
       <ImportProgress />

@@ -1,7 +1,8 @@
 import { useState, type ReactNode } from 'react';
 import { EXPORT_FORMATS, type ExportFormat } from '#shared/api.ts';
 import { plural } from '#shared/format.ts';
-import { call } from '../api/client.ts';
+import { downloadExport } from '../api/browser-bridge.ts';
+import { call, IN_BROWSER } from '../api/client.ts';
 import { useAction, useApi } from '../api/queries.ts';
 import { closeDialog } from '../app/navigation.ts';
 import { Button } from '../ui/Button.tsx';
@@ -30,6 +31,10 @@ export function ExportDialog({
   const id = scope === 'step' && checkpointId ? checkpointId : sessionId;
   const save = useAction(async () => {
     const { fileName } = await call('exports.plan', { id, format });
+    if (IN_BROWSER) {
+      downloadExport({ id, format });
+      return closeDialog();
+    }
     const path = await call('host.pickSavePath', { title: 'Export', suggestion: fileName });
     if (!path) return;
     const written = await call('exports.write', { id, format, path });
@@ -40,7 +45,7 @@ export function ExportDialog({
     <>
       <Button onClick={closeDialog}>Cancel</Button>
       <Button variant="primary" disabled={save.isPending} onClick={() => save.mutate()}>
-        Save…
+        {IN_BROWSER ? 'Download' : 'Save…'}
       </Button>
     </>
   );

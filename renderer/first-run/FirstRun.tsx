@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { IN_BROWSER } from '../api/client.ts';
 import { useApi } from '../api/queries.ts';
 import { FoundStores, SECRETS_NOTE } from '../stores/FoundStores.tsx';
 import { SourceList } from '../stores/SourceList.tsx';
@@ -22,7 +23,9 @@ export function FirstRun(): ReactNode {
         {found && <FoundStores found={found} />}
         <div className="first-run-drop stack">
           <p>
-            <strong>Drop a file or folder of agent runs here</strong>
+            <strong>
+              {IN_BROWSER ? 'Add a file or folder of agent runs' : 'Drop a file or folder of agent runs here'}
+            </strong>
           </p>
           <div className="row">
             <AddStoreButton variant={found?.length ? undefined : 'primary'} />

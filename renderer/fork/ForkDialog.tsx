@@ -2,7 +2,7 @@ import { useState, type ReactNode } from 'react';
 import type { Input } from '#shared/api.ts';
 import type { CheckpointDetail } from '#shared/model/checkpoint.ts';
 import type { Fork, ForkPlan } from '#shared/model/fork.ts';
-import { call } from '../api/client.ts';
+import { call, IN_BROWSER } from '../api/client.ts';
 import { useAction, useApi } from '../api/queries.ts';
 import { closeDialog, openDialog, showSession } from '../app/navigation.ts';
 import { GuidanceView } from '../content/GuidanceView.tsx';
@@ -28,7 +28,7 @@ function PlanView({
         <Fact label="Writes">{plan.writes}</Fact>
         <Fact label="Where">
           <code>{plan.path}</code>{' '}
-          {plan.pathIsChoosable && (
+          {plan.pathIsChoosable && !IN_BROWSER && (
             <button className="link" onClick={onChoosePath}>
               Change…
             </button>

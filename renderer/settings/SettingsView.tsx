@@ -1,11 +1,9 @@
-import { FolderOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { call } from '../api/client.ts';
 import { useApi } from '../api/queries.ts';
-import { CopyButton, IconButton } from '../ui/Button.tsx';
+import { CopyButton } from '../ui/Button.tsx';
+import { RevealButton } from '../ui/RevealButton.tsx';
 import { Segmented } from '../ui/Segmented.tsx';
 import { Loaded } from '../ui/States.tsx';
-import { showError } from '../ui/toasts.ts';
 import { setTheme, useTheme } from './theme.ts';
 
 function Setting({
@@ -51,11 +49,7 @@ export function SettingsView(): ReactNode {
                 </Setting>
                 <Setting title="Library" note={<code>{libraryPath}</code>}>
                   <CopyButton text={libraryPath} what="the path" />
-                  <IconButton
-                    icon={FolderOpen}
-                    label="Show in folder"
-                    onClick={() => void call('host.reveal', { path: libraryPath }).catch(showError)}
-                  />
+                  <RevealButton path={libraryPath} />
                 </Setting>
                 <Setting
                   title="Version"

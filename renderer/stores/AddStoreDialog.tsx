@@ -1,6 +1,7 @@
 import { File, Folder } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { AddReport } from '#shared/model/store.ts';
+import { IN_BROWSER } from '../api/client.ts';
 import { useAction, useApi } from '../api/queries.ts';
 import { Button } from '../ui/Button.tsx';
 import { Callout, Failure } from '../ui/Callout.tsx';
@@ -38,15 +39,21 @@ export function AddStoreDialog(): ReactNode {
               Add
             </Button>
           </div>
-          <div className="row">
-            <Button icon={File} onClick={() => add.mutate(() => pickAndAddStores('file'))}>
-              Choose file…
-            </Button>
-            <Button icon={Folder} onClick={() => add.mutate(() => pickAndAddStores('folder'))}>
-              Choose folder…
-            </Button>
-            <span className="muted">or drop one on the window.</span>
-          </div>
+          {IN_BROWSER ? (
+            <p className="muted">
+              The path is on the machine where <code>stepback serve</code> runs.
+            </p>
+          ) : (
+            <div className="row">
+              <Button icon={File} onClick={() => add.mutate(() => pickAndAddStores('file'))}>
+                Choose file…
+              </Button>
+              <Button icon={Folder} onClick={() => add.mutate(() => pickAndAddStores('folder'))}>
+                Choose folder…
+              </Button>
+              <span className="muted">or drop one on the window.</span>
+            </div>
+          )}
         </fieldset>
       </form>
       {add.isPending && <ImportProgress />}

@@ -1,5 +1,6 @@
 import { FolderInput } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
+import { IN_BROWSER, pathOf } from '../api/client.ts';
 import { closeDialog } from '../app/navigation.ts';
 import { Empty } from '../ui/States.tsx';
 import { showError } from '../ui/toasts.ts';
@@ -7,7 +8,9 @@ import { addStores } from './adding.ts';
 import { SECRETS_NOTE } from './FoundStores.tsx';
 
 function addDropped(files: File[]): void {
-  const paths = files.map((file) => window.stepback.pathOf(file)).filter(Boolean);
+  if (IN_BROWSER)
+    return showError('A browser does not tell where a dropped file is. Type its path in “Add store”.');
+  const paths = files.map(pathOf).filter(Boolean);
   if (paths.length === 0) return showError('Only a file or folder on this machine can be added.');
   closeDialog();
   addStores(paths).catch(showError);
@@ -26,8 +29,8 @@ export function DropTarget(): ReactNode {
       };
       window.addEventListener(type, listener, { signal: controller.signal });
     };
-    onFiles('dragover', () => setDragging(true));
-    onFiles('dragleave', (event) => setDragging(event.relatedTarget !== null));
+    onFiles('dragover', () => setDragging(!IN_BROWSER));
+    onFiles('dragleave', (event) => setDragging(!IN_BROWSER && event.relatedTarget !== null));
     onFiles('drop', (event) => {
       setDragging(false);
       addDropped([...(event.dataTransfer?.files ?? [])]);

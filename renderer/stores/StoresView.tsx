@@ -1,4 +1,4 @@
-import { Database, FolderOpen, Link2, RefreshCw } from 'lucide-react';
+import { Database, Link2, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { plural } from '#shared/format.ts';
 import type { Store } from '#shared/model/store.ts';
@@ -6,13 +6,14 @@ import { call } from '../api/client.ts';
 import { useApi, useSources } from '../api/queries.ts';
 import { openDialog, showView } from '../app/navigation.ts';
 import { setFilters } from '../sessions/filters.ts';
-import { Button, IconButton } from '../ui/Button.tsx';
+import { Button } from '../ui/Button.tsx';
 import { Callout } from '../ui/Callout.tsx';
 import { Problems } from '../ui/Problems.tsx';
+import { RevealButton } from '../ui/RevealButton.tsx';
 import { Empty, Loaded } from '../ui/States.tsx';
 import { Tag } from '../ui/Status.tsx';
 import { Ago } from '../ui/Time.tsx';
-import { showError, showToast } from '../ui/toasts.ts';
+import { showToast } from '../ui/toasts.ts';
 import { announceRead } from './adding.ts';
 import { FoundStores } from './FoundStores.tsx';
 import { ActionButton, AddStoreButton, LoadExamplesButton, RemoveExamplesButton } from './StoreButtons.tsx';
@@ -53,11 +54,7 @@ function StoreRow({ store }: { store: Store }): ReactNode {
             Remove
           </ActionButton>
         )}
-        <IconButton
-          icon={FolderOpen}
-          label="Show in folder"
-          onClick={() => void call('host.reveal', { path }).catch(showError)}
-        />
+        <RevealButton path={path} />
       </div>
       <div className="mono prose">{path}</div>
       {source?.approvalsObstacle && <p className="muted small prose">{source.approvalsObstacle}</p>}
@@ -87,7 +84,7 @@ export function StoresView(): ReactNode {
         {(added) =>
           added.length + found.length === 0 ? (
             <Empty icon={Database} title="No stores">
-              A store is a file or folder where an agent saves its runs. Add one, or drop it on this window.
+              A store is a file or folder where an agent saves its runs. Add one to see them here.
             </Empty>
           ) : (
             <div className="scroll">

@@ -20,7 +20,11 @@ export function nodeBundles({ development = false } = {}) {
   };
   const output = (folder) => ({ dir: join(DIST, folder), format: 'esm', sourcemap: development });
   return [
-    { ...common, input: { main: 'cli/main.ts' }, output: output('cli') },
+    {
+      ...common,
+      input: { main: 'cli/main.ts', 'sync-worker': 'core/sync/worker.ts' },
+      output: output('cli'),
+    },
     {
       ...common,
       input: {

@@ -17,8 +17,15 @@ export function readJson(...path) {
   return JSON.parse(readFileSync(join(...path), 'utf8'));
 }
 
+export function findOnPath(command) {
+  return (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, command))
+    .find(existsSync);
+}
+
 export function isOnPath(command) {
-  return (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, command)));
+  return findOnPath(command) !== undefined;
 }
 
 /** Runs a program to its end and gives its exit code. */

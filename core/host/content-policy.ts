@@ -10,6 +10,7 @@ export function contentPolicy(nonce: string): string {
     "default-src 'none'",
     "script-src 'self'",
     `style-src 'self' 'nonce-${nonce}'`,
+    "connect-src 'self'",
     "font-src 'self'",
     "img-src 'self' data:",
     "base-uri 'none'",

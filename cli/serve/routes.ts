@@ -1,0 +1,81 @@
+import { Readable } from 'node:stream';
+import { upgradeWebSocket } from '@hono/node-server';
+import { Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import type { Engine } from '#core/engine.ts';
+import { pageFile } from '#core/host/page-files.ts';
+import { errorReply, replyOf } from '#core/host/reply.ts';
+import { checkRequest, isHostMethod } from '#core/host/request.ts';
+import { SavePaths } from '#core/host/save-paths.ts';
+import type { CheckedInput } from '#shared/api.ts';
+import { messageOf, StepbackError } from '#shared/errors.ts';
+import { foreignReason, isToken } from './access.ts';
+
+const MAX_CALL_BYTES = 64 * 1024 * 1024;
+const NO_TOKEN = 'Open the whole address that "stepback serve" printed. It changes each time it starts.';
+
+export interface Site {
+  engine: Engine;
+  pageFolder: string;
+  /** The first part of every path. A cookie would also be sent to every other port of this machine. */
+  token: string;
+  /** Leads to the page once. It stands in for the token in a browser's command line, which others can read. */
+  ticket: string | null;
+}
+
+async function answer(engine: Engine, name: string, text: string): Promise<string> {
+  const request = checkRequest(name, text);
+  const { method, input } = request;
+  if (isHostMethod(method)) throw new StepbackError('unsupported', 'Only the desktop window can do this.');
+  // There is no save dialog, so the page can name no path to write to.
+  return new SavePaths().guard(request, () => replyOf(() => engine.call(method, input as never)));
+}
+
+async function download(engine: Engine, query: object): Promise<Response> {
+  const target = checkRequest('exports.plan', JSON.stringify(query)).input as CheckedInput<'exports.plan'>;
+  const { fileName } = await engine.call('exports.plan', target);
+  const bytes = Readable.from(engine.exportChunks(target.id, target.format), { objectMode: false });
+  return new Response(Readable.toWeb(bytes) as ReadableStream, {
+    headers: {
+      'content-type': 'application/octet-stream',
+      'content-disposition': `attachment; filename*=UTF-8''${encodeURIComponent(fileName)}`,
+    },
+  });
+}
+
+export function createRoutes({ engine, pageFolder, token, ticket }: Site): Hono {
+  let unusedTicket = ticket;
+  const app = new Hono();
+  app.onError((error, c) => c.text(messageOf(error), error instanceof StepbackError ? 400 : 500));
+
+  app.use(async (c, next) => {
+    const reason = foreignReason(c.req.raw);
+    if (reason) return c.text(reason, 403);
+    const [, secret = ''] = c.req.path.split('/');
+    if (unusedTicket && isToken(secret, unusedTicket)) {
+      unusedTicket = null;
+      return c.redirect(`/${token}/`);
+    }
+    if (!isToken(secret, token)) return c.text(NO_TOKEN, 403);
+    await next();
+    c.header('cache-control', 'no-store');
+    c.header('referrer-policy', 'no-referrer');
+    c.header('x-content-type-options', 'nosniff');
+  });
+
+  app.post('/:token/call/:method', bodyLimit({ maxSize: MAX_CALL_BYTES }), async (c) => {
+    const reply = await answer(engine, c.req.param('method'), await c.req.text()).catch(errorReply);
+    return c.body(reply, 200, { 'content-type': 'application/json' });
+  });
+  app.get(
+    '/:token/events',
+    upgradeWebSocket(() => ({})),
+  );
+  app.get('/:token/export', (c) => download(engine, c.req.query()));
+  app.get('/:token', (c) => c.redirect(`/${token}/`));
+  app.get('*', (c) => {
+    const path = new URL(c.req.url).pathname.slice(token.length + 1);
+    return pageFile(pageFolder, path === '/' ? '/index.html' : path);
+  });
+  return app;
+}
