@@ -24,7 +24,7 @@ function asCall(value: Json | undefined): RequestedCall | null {
   const args = call.args ?? call.arguments;
   if (name === undefined || !isJsonObject(args)) return null;
   const callId = asString(call.tool_call_id ?? call.id);
-  return { name, arguments: args, callId, description: asString(call.description), choices: [] };
+  return { name, arguments: args, callId, description: ownWords(call.description, name), choices: [] };
 }
 
 function batchCalls(requests: Json | undefined, reviews: Json | undefined): RequestedCall[] | null {
@@ -107,4 +107,10 @@ export function spellAnswer({ dialect, calls }: Payload, answer: Answer): Json {
 export function decisionsIn(answer: Json): DecisionType[] {
   const entries = asArray(asObject(answer).decisions ?? [answer]);
   return entries.flatMap((entry) => knownDecisions([asObject(entry).type]));
+}
+
+/** A description without what the middleware adds by default, which only repeats the call. */
+function ownWords(description: Json | undefined, name: string): string | undefined {
+  const [words] = asString(description)?.split(`\n\nTool: ${name}\nArgs: `) ?? [];
+  return words === 'Tool execution requires approval' ? undefined : words;
 }
