@@ -58,6 +58,8 @@ test('a browser adds a store, follows it, forks and downloads', async ({ cli, ta
   expect(existsSync(join(store, 'job7-fork-1_latest.json'))).toBe(true);
 
   await tab.reload();
+  await expect(screen.steps(tab)).toHaveCount(6);
+  await tab.goBack();
   await expect(screen.sessionRows(tab)).toHaveCount(4);
   expect(errors).toEqual([]);
 

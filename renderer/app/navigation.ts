@@ -11,16 +11,27 @@ export type OpenDialog =
   | { type: 'restore'; sessionId: string };
 
 export const useNavigation = create<{ route: Route; dialog: OpenDialog | null }>(() => ({
-  route: { view: 'sessions' },
+  route: routeInHistory(),
   dialog: null,
 }));
 
+// Routes are kept in the history, so that back, forward and reload work.
+function routeInHistory(): Route {
+  return (history.state as Route | null) ?? { view: 'sessions' };
+}
+addEventListener('popstate', () => useNavigation.setState({ route: routeInHistory(), dialog: null }));
+
+function show(route: Route): void {
+  if (JSON.stringify(route) !== JSON.stringify(routeInHistory())) history.pushState(route, '');
+  useNavigation.setState({ route, dialog: null });
+}
+
 export function showView(view: View): void {
-  useNavigation.setState({ route: { view }, dialog: null });
+  show({ view });
 }
 
 export function showSession(id: string, checkpointId: string | null = null): void {
-  useNavigation.setState({ route: { view: 'session', id, checkpointId }, dialog: null });
+  show({ view: 'session', id, checkpointId });
 }
 
 export function openDialog(dialog: OpenDialog): void {

@@ -95,6 +95,11 @@ export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
             }
           />
         ))}
+        {approval.state === 'pending' && approval.guidance && (
+          <div className="approval-part">
+            <GuidanceView guidance={approval.guidance} />
+          </div>
+        )}
         {open && together && choices.some((choice) => choice !== 'answer') && (
           <div className="approval-part">
             <DecisionControls
@@ -123,11 +128,6 @@ export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
         {action.error && (
           <div className="approval-part">
             <Failure error={action.error} />
-          </div>
-        )}
-        {approval.state === 'pending' && approval.guidance && (
-          <div className="approval-part">
-            <GuidanceView guidance={approval.guidance} />
           </div>
         )}
         {!approval.snapshot && (

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { Guidance } from '#shared/model/field.ts';
 import { CopyButton } from '../ui/Button.tsx';
 import { Callout } from '../ui/Callout.tsx';
+import { Sentences } from '../ui/Sentences.tsx';
 import { WholeCode } from './Code.tsx';
 
 /** `children` go between the text and what to run. */
@@ -14,7 +15,11 @@ export function GuidanceView({
 }): ReactNode {
   return (
     <div className="guidance stack">
-      {guidance.text && <p className="prose">{guidance.text}</p>}
+      {guidance.text && (
+        <p className="prose">
+          <Sentences text={guidance.text} />
+        </p>
+      )}
       {children}
       {guidance.snippets?.map(({ label, language, code }, index) => (
         <figure key={index} className="stack tight">
@@ -25,7 +30,11 @@ export function GuidanceView({
           </div>
         </figure>
       ))}
-      {guidance.warning && <Callout tone="warning">{guidance.warning}</Callout>}
+      {guidance.warning && (
+        <Callout tone="warning">
+          <Sentences text={guidance.warning} />
+        </Callout>
+      )}
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatCount, NOT_RECORDED } from '#shared/format.ts';
+import { formatCount } from '#shared/format.ts';
 import { totalTokens, type Usage } from '#shared/model/usage.ts';
 
 export const USAGE_PARTS: { label: string; of: (usage: Usage) => number }[] = [
@@ -10,8 +10,7 @@ export const USAGE_PARTS: { label: string; of: (usage: Usage) => number }[] = [
   { label: 'Total', of: totalTokens },
 ];
 
-export function UsageSplit({ usage }: { usage: Usage | null }): ReactNode {
-  if (!usage) return <p className="muted">{NOT_RECORDED}</p>;
+export function UsageSplit({ usage }: { usage: Usage }): ReactNode {
   return (
     <dl className="usage-split card">
       {USAGE_PARTS.map(({ label, of }) => (

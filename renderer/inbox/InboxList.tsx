@@ -17,7 +17,7 @@ function RowContent({ approval }: { approval: Approval }): ReactNode {
     <>
       <div className="row">
         <strong className="grow truncate">{visibleText(approvalTitle(approval))}</strong>
-        <span className="small">
+        <span className="row small">
           <Status {...STATE_LOOKS[approval.state]} />
         </span>
       </div>

@@ -17,7 +17,7 @@ export function SessionLink({ session }: { session: RelatedSession }): ReactNode
       </button>
       <span className="grow" />
       <span className="muted small figure">{plural(session.checkpointCount, 'step')}</span>
-      <span className="small">
+      <span className="row small">
         <Status {...SESSION_LOOKS[session.status]} />
       </span>
     </div>

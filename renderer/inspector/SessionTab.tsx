@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
-import { formatTime } from '#shared/format.ts';
+import { formatTime, NOT_RECORDED } from '#shared/format.ts';
 import type { SessionDetail } from '#shared/model/session.ts';
 import { useSources } from '../api/queries.ts';
 import { FieldGroups } from '../content/Fields.tsx';
 import { UsageSplit } from '../content/UsageSplit.tsx';
 import { Batched } from '../ui/Batched.tsx';
 import { Fact, Section } from '../ui/Section.tsx';
+import { Sentences } from '../ui/Sentences.tsx';
 import { SessionLink } from './SessionLink.tsx';
 
 const asCode = (text: string | null): ReactNode => text && <code>{text}</code>;
@@ -15,9 +16,11 @@ export function SessionTab({ session }: { session: SessionDetail }): ReactNode {
   const source = useSources().find(({ name }) => name === session.source);
   return (
     <div className="stack loose">
-      <Section title="Tokens, without inherited steps and subagents">
-        <UsageSplit usage={session.usage} />
-      </Section>
+      {session.usage && (
+        <Section title="Tokens, without inherited steps and subagents">
+          <UsageSplit usage={session.usage} />
+        </Section>
+      )}
       {session.usageOutsideSteps && (
         <Section title="The part that no step explains">
           <UsageSplit usage={session.usageOutsideSteps} />
@@ -36,6 +39,7 @@ export function SessionTab({ session }: { session: SessionDetail }): ReactNode {
       <Section title="About this session">
         <dl className="facts">
           <Fact label="Model">{session.model}</Fact>
+          <Fact label="Tokens">{!session.usage && NOT_RECORDED}</Fact>
           <Fact label="Started">{asTime(session.startedAt)}</Fact>
           <Fact label="Last activity">{asTime(session.lastActivityAt)}</Fact>
           <Fact label="Project">{asCode(session.project)}</Fact>
@@ -44,7 +48,9 @@ export function SessionTab({ session }: { session: SessionDetail }): ReactNode {
           <Fact label="Store">{asCode(session.storePath) ?? 'Removed'}</Fact>
           <Fact label="Id">{asCode(session.id)}</Fact>
           <Fact label="Native id">{asCode(session.nativeId)}</Fact>
-          <Fact label="Approvals">{source?.approvalsObstacle}</Fact>
+          <Fact label="Approvals">
+            {source?.approvalsObstacle && <Sentences text={source.approvalsObstacle} />}
+          </Fact>
           <Fact label="Forks">{session.obstacles.fork}</Fact>
         </dl>
       </Section>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatCount, formatDuration, formatTime, plural } from '#shared/format.ts';
+import { formatCount, formatDuration, formatTime, NOT_RECORDED, plural } from '#shared/format.ts';
 import type { CheckpointDetail } from '#shared/model/checkpoint.ts';
 import type { SessionDetail } from '#shared/model/session.ts';
 import { FieldGroups } from '../content/Fields.tsx';
@@ -22,6 +22,11 @@ function StepFacts({ step }: { step: CheckpointDetail }): ReactNode {
       <Fact label="Next">{step.next.join(', ')}</Fact>
       <Fact label="Subgraph">{step.namespace && <code>{step.namespace}</code>}</Fact>
       <Fact label="Model">{step.model}</Fact>
+      <Fact label="Tokens">
+        {step.inherited
+          ? 'Counted in the session that this step was inherited from'
+          : !step.usage && NOT_RECORDED}
+      </Fact>
       <Fact label="Context size">
         {step.contextTokens !== null && `${formatCount(step.contextTokens)} tokens`}
       </Fact>
@@ -98,13 +103,11 @@ export function StepTab({ session, step, onSelect }: StepTabProps): ReactNode {
           <StateChanges changes={step.stateChanges} size={8} />
         </Section>
       )}
-      <Section title="Tokens">
-        {step.inherited ? (
-          <p className="muted">Counted in the session that this step was inherited from.</p>
-        ) : (
+      {step.usage && !step.inherited && (
+        <Section title="Tokens">
           <UsageSplit usage={step.usage} />
-        )}
-      </Section>
+        </Section>
+      )}
       <FieldGroups fields={step.fields} />
       <Section title="About this step">
         <StepFacts step={step} />

@@ -79,7 +79,7 @@ export function ToolUseView({ use, links }: { use: ToolUse; links?: ToolLinks | 
       <div className="tool-head row small">
         <Icon className="muted" />
         <strong className="mono truncate">{name}</strong>
-        <span className="grow" />
+        <span className="grow muted">{!links && (result ? 'result' : 'call')}</span>
         {elsewhere && links && (
           <button className="link figure" onClick={() => links.onSelect(elsewhere.checkpointId)}>
             Go to the {elsewhere.half}

@@ -1,13 +1,24 @@
 import { ChevronRight } from 'lucide-react';
-import { Fragment, useState, type ReactNode } from 'react';
+import { Fragment, useCallback, useRef, useState, type ReactNode } from 'react';
 import { formatCount } from '#shared/format.ts';
 import { useApi } from '../api/queries.ts';
+import { useKeepInView } from '../ui/use-keep-in-view.ts';
 import type { Selection } from './use-selection.ts';
 
 const PAGE_SIZE = 100;
 
-function keepInView(element: HTMLElement | null): void {
-  element?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+function Visits({ current, children }: { current: number | undefined; children: ReactNode }): ReactNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  const reveal = useCallback(() => {
+    const visit = scroller.current?.querySelector(`[data-position="${current}"]`);
+    visit?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  }, [current]);
+  useKeepInView(scroller, reveal);
+  return (
+    <div ref={scroller} className="node-path-visits">
+      {children}
+    </div>
+  );
 }
 
 export function NodePath({ sessionId, selection }: { sessionId: string; selection: Selection }): ReactNode {
@@ -24,7 +35,7 @@ export function NodePath({ sessionId, selection }: { sessionId: string; selectio
   return (
     <nav className="node-path small" aria-label="Path through the graph">
       <span className="heading">Path</span>
-      <div className="node-path-visits">
+      <Visits current={current?.position}>
         {offset > 0 && (
           <button className="link" onClick={() => setOffset(Math.max(0, offset - PAGE_SIZE))}>
             {formatCount(offset)} earlier
@@ -34,7 +45,7 @@ export function NodePath({ sessionId, selection }: { sessionId: string; selectio
           <Fragment key={visit.position}>
             {index > 0 && <ChevronRight />}
             <button
-              ref={visit === current ? keepInView : undefined}
+              data-position={visit.position}
               aria-current={visit === current ? 'step' : undefined}
               onClick={() => selection.selectPosition(visit.position)}
             >
@@ -50,7 +61,7 @@ export function NodePath({ sessionId, selection }: { sessionId: string; selectio
             {formatCount(latestOffset - offset)} later
           </button>
         )}
-      </div>
+      </Visits>
     </nav>
   );
 }

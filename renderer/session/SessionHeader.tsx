@@ -7,10 +7,16 @@ import { subscribe } from '../api/client.ts';
 import { useApi, useSourceLabel } from '../api/queries.ts';
 import { openDialog, showSession, showView } from '../app/navigation.ts';
 import { Place } from '../sessions/columns.tsx';
+import { NativeName } from '../sessions/NativeName.tsx';
 import { SessionMarks } from '../sessions/SessionMarks.tsx';
 import { stoppedBefore } from '../timeline/step-looks.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { SESSION_LOOKS, Status } from '../ui/Status.tsx';
+
+function leaveOnEscape(event: KeyboardEvent): void {
+  const inForm = event.target instanceof Element && event.target.closest('form');
+  if (event.key === 'Escape' && !inForm && !document.querySelector('dialog[open]')) showView('sessions');
+}
 
 export function SessionHeader({
   session,
@@ -33,6 +39,10 @@ export function SessionHeader({
     if (command === 'export') exportIt();
   });
   useEffect(() => subscribe((event) => event.type === 'menu' && onMenu(event.command)), []);
+  useEffect(() => {
+    window.addEventListener('keydown', leaveOnEscape);
+    return () => window.removeEventListener('keydown', leaveOnEscape);
+  }, []);
 
   return (
     <header className="session-head">
@@ -48,6 +58,7 @@ export function SessionHeader({
           <Status {...SESSION_LOOKS[session.status]} />
           {stopped && <span className="truncate">{stopped}</span>}
           <span>{sourceLabel(session.source)}</span>
+          <NativeName session={session} />
           <Place session={session} />
           <span className="figure">{plural(session.checkpointCount, 'step')}</span>
           <span className="figure">

@@ -8,6 +8,7 @@ import { useSourceLabel } from '../api/queries.ts';
 import { baseName } from '../ui/paths.ts';
 import { SESSION_LOOKS, Status } from '../ui/Status.tsx';
 import { Ago } from '../ui/Time.tsx';
+import { NativeName } from './NativeName.tsx';
 import { SessionMarks } from './SessionMarks.tsx';
 
 function SourceName({ name }: { name: string }): ReactNode {
@@ -49,6 +50,7 @@ export const columns = helper.columns([
         <span className="session-title truncate" title={original.title}>
           {original.title}
         </span>
+        <NativeName session={original} />
         <SessionMarks session={original} />
       </>
     ),

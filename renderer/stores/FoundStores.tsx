@@ -27,7 +27,7 @@ export function FoundStores({ found }: { found: FoundStore[] }): ReactNode {
         ))}
       </ul>
       <div className="row">
-        <p className="grow muted small">Nothing in them has been read. {SECRETS_NOTE}</p>
+        <p className="grow muted small">Nothing is read until you add it. {SECRETS_NOTE}</p>
         {found.length > 1 && (
           <ActionButton variant="primary" action={() => addStores(found.map(({ path }) => path))}>
             Add all

@@ -10,6 +10,7 @@ import { Button } from '../ui/Button.tsx';
 import { Callout } from '../ui/Callout.tsx';
 import { Problems } from '../ui/Problems.tsx';
 import { RevealButton } from '../ui/RevealButton.tsx';
+import { Sentences } from '../ui/Sentences.tsx';
 import { Empty, Loaded } from '../ui/States.tsx';
 import { Tag } from '../ui/Status.tsx';
 import { Ago } from '../ui/Time.tsx';
@@ -56,8 +57,12 @@ function StoreRow({ store }: { store: Store }): ReactNode {
         )}
         <RevealButton path={path} />
       </div>
-      <div className="mono prose">{path}</div>
-      {source?.approvalsObstacle && <p className="muted small prose">{source.approvalsObstacle}</p>}
+      <div className="mono muted prose">{path}</div>
+      {source?.approvalsObstacle && (
+        <p className="muted small prose">
+          <Sentences text={source.approvalsObstacle} />
+        </p>
+      )}
       {store.problemCount > 0 && (
         <Callout tone="warning">
           <Problems problems={store.problems} total={store.problemCount} />

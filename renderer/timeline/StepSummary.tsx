@@ -1,13 +1,21 @@
 import { CircleX, Hand, Layers, Pause, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatDuration, formatTokens } from '#shared/format.ts';
+import { isJsonObject, parseJsonOrText } from '#shared/json.ts';
 import type { Checkpoint, ToolMark } from '#shared/model/checkpoint.ts';
 import type { RelatedSession, SessionDetail } from '#shared/model/session.ts';
+import { summarizeValue } from '../content/summary.ts';
 import { RELATION_ICONS } from '../sessions/SessionMarks.tsx';
 import { Tag } from '../ui/Status.tsx';
 import { KIND_LABELS, OUTCOME_LOOKS, shortNamespace, stoppedBefore } from './step-looks.ts';
 
 const MAX_TOOLS = 3;
+
+/** Arguments and results are often JSON, whose braces and quotes would take most of a row. */
+function readable(preview: string): string {
+  const value = parseJsonOrText(preview);
+  return isJsonObject(value) ? summarizeValue(value) : preview;
+}
 
 function Tool({ name, outcome }: ToolMark): ReactNode {
   const look = outcome && outcome !== 'unknown' ? OUTCOME_LOOKS[outcome] : null;
@@ -78,7 +86,7 @@ export function StepSummary({ step, session, mixedOrigins }: StepSummaryProps): 
             <span className="truncate">{shortNamespace(step.namespace)}</span>
           </Tag>
         )}
-        <span className="grow truncate">{step.preview || step.error}</span>
+        <span className="grow truncate">{readable(step.preview) || step.error}</span>
         <Offspring sessions={session.children.filter((child) => child.parentCheckpointId === step.id)} />
         {stopped && (
           <Tag tone="warning" icon={Pause}>

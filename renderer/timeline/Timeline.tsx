@@ -1,5 +1,5 @@
 import { ArrowDown } from 'lucide-react';
-import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
+import { useCallback, useMemo, useRef, useState, type ReactNode } from 'react';
 import { plural } from '#shared/format.ts';
 import type { SessionDetail } from '#shared/model/session.ts';
 import { useVirtualPages } from '../api/virtual-pages.ts';
@@ -7,6 +7,7 @@ import type { Selection } from '../session/use-selection.ts';
 import { Button } from '../ui/Button.tsx';
 import { Listbox, type OptionLook } from '../ui/Listbox.tsx';
 import { ErrorState } from '../ui/States.tsx';
+import { useKeepInView } from '../ui/use-keep-in-view.ts';
 import { LaneGraph, ROW_HEIGHT } from './LaneGraph.tsx';
 import { layOutTracks, segmentsAt } from './lanes.ts';
 import { StepSummary } from './StepSummary.tsx';
@@ -53,9 +54,10 @@ export function Timeline({
 
   const { position } = selection;
   const reachable = position !== null && position < total;
-  useEffect(() => {
+  const reveal = useCallback(() => {
     if (reachable) virtualizer.scrollToIndex(position);
   }, [virtualizer, position, reachable]);
+  useKeepInView(scroller, reveal);
 
   const select = (index: number): void => {
     const step = rowAt(index);

@@ -14,7 +14,7 @@ export function Split({
   const { defaultLayout, onLayoutChanged } = useDefaultLayout({ id: name, storage: localStorage });
   return (
     <Group className="scroll" defaultLayout={defaultLayout} onLayoutChanged={onLayoutChanged}>
-      <Panel id={`${name}-list`} defaultSize="35%" minSize={240}>
+      <Panel id={`${name}-list`} defaultSize="38%" minSize={240}>
         <div className="pane">{list}</div>
       </Panel>
       <Separator className="splitter" aria-label="Resize the list" />

@@ -38,7 +38,9 @@ function UsageTable({ rows, by }: { rows: UsageReport['rows']; by: UsageGrouping
           {rows.slice(0, limit).map(({ key, usage, responses }) => (
             <tr key={JSON.stringify(key)}>
               <th scope="row" className={key === null ? 'muted' : undefined}>
-                {key !== null && by === 'source' ? sourceLabel(key) : (key ?? NOT_RECORDED)}
+                {key !== null && by === 'source'
+                  ? sourceLabel(key)
+                  : (key ?? `${GROUPINGS[by]} ${NOT_RECORDED}`)}
               </th>
               <td>
                 <meter aria-label="Tokens, against the largest row" value={totalTokens(usage) / largest} />
