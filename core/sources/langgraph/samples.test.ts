@@ -80,14 +80,12 @@ test.each(SAMPLES)('%s: the tree, next nodes and conversation at every root step
         message_count: new Set(context.map(({ key }) => key)).size,
       });
     }
-    expect
-      .soft(history, name)
-      .toEqual(
-        truth.history.map(({ source: _source, ...step }) => ({
-          ...step,
-          task_names: step.task_names.sort(),
-        })),
-      );
+    expect.soft(history, name).toEqual(
+      truth.history.map(({ source: _source, ...step }) => ({
+        ...step,
+        task_names: step.task_names.sort(),
+      })),
+    );
     const { head } = await engine.call('sessions.get', { id: session.id });
     expect.soft(checkpoints[head.position].nativeId, name).toBe(truth.head_checkpoint_id);
   }

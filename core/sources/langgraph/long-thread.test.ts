@@ -1,0 +1,86 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { expect, onTestFinished, test } from 'vitest';
+import { scratchEngine } from '#testing/engine.ts';
+import { openLongThread, STEP_BYTES } from '#testing/langgraph-thread.ts';
+import { exportBytes, libraryContents } from '#testing/library-contents.ts';
+import { scratchFolder } from '#testing/scratch.ts';
+import { watchWrites } from '#testing/source-contract.ts';
+import { langgraph } from './index.ts';
+
+async function threadOf(steps: number) {
+  const path = join(scratchFolder(), 'checkpoints.sqlite');
+  const thread = openLongThread(path);
+  onTestFinished(() => thread.close());
+  await thread.grow(steps);
+  return { path, thread };
+}
+
+function sizeOf(path: string): number {
+  const db = new Database(path, { readonly: true });
+  const bytes = db
+    .prepare('SELECT page_count * page_size FROM pragma_page_count, pragma_page_size')
+    .pluck()
+    .get();
+  db.close();
+  return bytes;
+}
+
+const rowsOf = (db) =>
+  ['checkpoints', 'writes'].map((table) => db.prepare(`SELECT * FROM ${table} ORDER BY 3, 4, 5`).raw().all());
+
+test('the library grows with the steps and not with their square, and a second sync writes nothing', async () => {
+  const steps = 150;
+  const { path } = await threadOf(steps);
+  const engine = scratchEngine();
+  const { libraryPath } = await engine.call('app.info', {});
+  const empty = sizeOf(libraryPath);
+  expect(await engine.call('stores.add', { paths: [path] })).toMatchObject({ checkpoints: steps + 2 });
+
+  expect(statSync(path).size / steps).toBeGreaterThan(50 * STEP_BYTES);
+  // 1,000 steps at this rate are 1% of their store.
+  expect((sizeOf(libraryPath) - empty) / steps).toBeLessThan(6 * STEP_BYTES);
+
+  const wrote = await watchWrites(engine);
+  for (const each of [engine, scratchEngine({ libraryPath })])
+    expect(await each.call('stores.sync', {})).toEqual({ sessions: 0, checkpoints: 0, problems: [] });
+  expect(wrote()).toBe(false);
+});
+
+test('every row comes back byte for byte from its differences', async () => {
+  const { path } = await threadOf(30);
+  const engine = scratchEngine();
+  await engine.call('stores.add', { paths: [path] });
+  const [store, exported] = [new Database(path), new Database(await exportBytes(engine, 'long', 'native'))];
+  onTestFinished(() => [store, exported].forEach((db) => db.close()));
+  expect(JSON.stringify(rowsOf(exported))).toBe(JSON.stringify(rowsOf(store)));
+});
+
+test('a new turn is read with the old head and nothing older', async () => {
+  const { path, thread } = await threadOf(30);
+  const reader = langgraph.open(path);
+  onTestFinished(() => reader.close());
+  const cursors = new Map();
+  async function checkpointsRead() {
+    const batches = await Array.fromAsync(reader.read({ cursors, changed: [path], progress() {} }));
+    for (const { unit, cursor } of batches) cursors.set(unit, cursor);
+    return batches.flatMap(({ sessions }) => sessions).flatMap(({ checkpoints }) => checkpoints).length;
+  }
+  expect(await checkpointsRead()).toBe(32);
+  await thread.grow(1);
+  expect(await checkpointsRead()).toBe(4);
+  expect(await checkpointsRead()).toBe(0);
+});
+
+test('a thread read turn by turn equals one read at once', async () => {
+  const { path, thread } = await threadOf(3);
+  const [following, late] = [scratchEngine(), scratchEngine()];
+  await following.call('stores.add', { paths: [path] });
+  for (const steps of [1, 20, 2]) {
+    await thread.grow(steps);
+    await following.call('stores.sync', {});
+  }
+  await late.call('stores.add', { paths: [path] });
+  expect(await libraryContents(following)).toEqual(await libraryContents(late));
+});

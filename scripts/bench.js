@@ -1,0 +1,24 @@
+// Runs the benchmarks in bench/: all of them, or those named, as in `npm run bench -- long-thread`.
+import { readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { ROOT } from '../bin/newer-node.js';
+import { buildIfStale } from './lib/build.js';
+import { exitCodeOf, say, SetupError } from './lib/run.js';
+import { script } from './lib/script.js';
+
+const FOLDER = join(ROOT, 'bench');
+
+await script(async (args) => {
+  const all = readdirSync(FOLDER).flatMap((file) => (file.endsWith('.ts') ? [basename(file, '.ts')] : []));
+  const names = args.length > 0 ? args.map((arg) => basename(arg, '.ts')) : all;
+  const unknown = names.find((name) => !all.includes(name));
+  if (unknown) throw new SetupError(`There is no benchmark "${unknown}". Choose from: ${all.join(', ')}.`);
+
+  await buildIfStale();
+  let code = 0;
+  for (const name of names) {
+    say(`Running ${name}.`);
+    if ((await exitCodeOf(process.execPath, [join(FOLDER, `${name}.ts`)])) !== 0) code = 1;
+  }
+  return code;
+});
