@@ -1,7 +1,8 @@
 import { ares } from './ares/index.ts';
+import { codetether } from './codetether/index.ts';
 import { enact } from './enact/index.ts';
 import { langgraph } from './langgraph/index.ts';
 import { mobius } from './mobius/index.ts';
 import type { Source } from './source.ts';
 
-export const SOURCES: readonly Source[] = [mobius, ares, enact, langgraph];
+export const SOURCES: readonly Source[] = [mobius, ares, enact, codetether, langgraph];

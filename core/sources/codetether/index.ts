@@ -1,0 +1,26 @@
+import type { Source } from '../source.ts';
+import { approvalChannel } from './approvals/channel.ts';
+import { PAIRING_FORM, pairServer } from './approvals/server.ts';
+import { detect, discover } from './find.ts';
+import { prepareFork, restore } from './fork.ts';
+import { exportNative } from './kept-session.ts';
+import { layoutOf, watchStore } from './layout.ts';
+import { CodetetherReader } from './reader.ts';
+
+export const codetether: Source = {
+  name: 'codetether',
+  label: 'codetether',
+  reads: 'a workspace or its .codetether-agent folder, a session file or a RunCheckpoint file',
+  discover,
+  detect,
+  watch: watchStore,
+  open: (store) => new CodetetherReader(store),
+  exportNative,
+  approvals: approvalChannel,
+  prepareFork,
+  restore,
+  pairing: {
+    form: (store) => (layoutOf(store).kind === 'data' ? PAIRING_FORM : null),
+    pair: (_store, values) => pairServer(values),
+  },
+};

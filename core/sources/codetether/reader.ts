@@ -1,0 +1,195 @@
+import { basename } from 'node:path';
+import { causeOf } from '#core/file-errors.ts';
+import type { Problem } from '#shared/model/store.ts';
+import { ForeignDatabase } from '../kit/foreign-sqlite.ts';
+import { readWholeFile } from '../kit/json-file.ts';
+import type { ReadContext, StoreReader } from '../source.ts';
+import type { Batch } from '../updates.ts';
+import { APPROVAL_LOG, openRequest, type Approvals } from './approvals/log.ts';
+import { strayRequests } from './approvals/requests.ts';
+import { assembleSession, revisionsOf } from './database.ts';
+import { follow, type FollowedLog, type LogFormat } from './followed-log.ts';
+import { approvalLogOf, DATABASE, layoutOf, listUnits, sessionsFile, unitOf, type Layout } from './layout.ts';
+import { sessionUpdate, workspaceOf, type Known } from './session-update.ts';
+import { THREAD_LOG, type Thread } from './thread.ts';
+import { documentsOf, filesOf, type Row } from './unit-files.ts';
+
+// No file name has a slash, so these never meet a session's unit.
+const LOG_UNIT = '/approvals';
+const DATABASE_UNIT = '/database';
+
+const CHECKPOINTS_PER_BATCH = 250;
+const THREADS_KEPT = 16;
+const MAX_FAULTS = 20;
+/** A request reaches the approval log a moment before the thread log that says whose it is. */
+const STRAY_AFTER_MS = 200;
+
+type SessionCursor = {
+  /** Of its files, its row and its open requests. */
+  stamp: string;
+  threadStamp: string;
+  threadVersion: string;
+  known: Known | null;
+};
+type LogCursor = { faults: string; stray: string | null };
+
+/** A log that cannot be read is a fault like a bad line, and hides nothing else. */
+async function followSafely<State>(
+  format: LogFormat<State>,
+  path: string | undefined,
+  earlier: FollowedLog<State> | undefined,
+): Promise<FollowedLog<State>> {
+  try {
+    return await follow(format, path, earlier);
+  } catch (error) {
+    return { ...(await follow(format, undefined)), faults: [causeOf(error)] };
+  }
+}
+
+function problemsOf(path: string | undefined, { faults }: FollowedLog<unknown>): Problem[] {
+  return faults.slice(0, MAX_FAULTS).map((message) => ({ path: path ?? '', message }));
+}
+
+export class CodetetherReader implements StoreReader {
+  readonly #store: string;
+  readonly #threads = new Map<string, FollowedLog<Thread>>();
+  #approvals: FollowedLog<Approvals> | undefined;
+  #database: { path: string; connection: ForeignDatabase } | null = null;
+  /** Null while the database cannot be read. */
+  #revisions: Map<string, number> | null = null;
+
+  constructor(store: string) {
+    this.#store = store;
+  }
+
+  async *read({ cursors, changed, progress }: ReadContext): AsyncGenerator<Batch> {
+    const layout = layoutOf(this.#store);
+    const cursorOf = (unit: string): SessionCursor | undefined =>
+      cursors.get(unit) as SessionCursor | undefined;
+    const logPath = approvalLogOf(layout)?.path;
+    const log = (this.#approvals = await followSafely(APPROVAL_LOG, logPath, this.#approvals));
+    yield* this.#readRevisions(layout, cursors.get(DATABASE_UNIT) ?? null);
+
+    // A change to a file that all sessions share can concern any of them.
+    const isLocal = (path: string): boolean => !/^(approvals\.jsonl$|sessions\.sqlite3)/.test(basename(path));
+    const sessionUnits = (): string[] => [...cursors.keys()].filter((unit) => !unit.startsWith('/'));
+    const units = new Set(
+      layout.kind !== 'file' && changed?.every(isLocal)
+        ? changed.map(unitOf)
+        : [...listUnits(layout), ...(this.#revisions?.keys() ?? []), ...sessionUnits()],
+    );
+    let done = 0;
+    for (const unit of units) {
+      yield* this.#readUnit(layout, unit, cursorOf(unit), log.state);
+      progress(++done, units.size);
+    }
+
+    const newest = openRequest(log.state, log.state.newest);
+    const isStray =
+      newest &&
+      Math.abs(Date.now() - newest.requested_at) >= STRAY_AFTER_MS &&
+      !sessionUnits().some((unit) => cursorOf(unit)?.known?.named.includes(newest.id));
+    const earlier = (cursors.get(LOG_UNIT) ?? { faults: '', stray: null }) as LogCursor;
+    const problems = problemsOf(logPath, log);
+    const cursor = {
+      faults: problems.map(({ message }) => message).join(),
+      stray: isStray ? newest.id : null,
+    };
+    if (cursor.faults === earlier.faults && cursor.stray === earlier.stray) return;
+    const strays = strayRequests(isStray ? newest : undefined, layout.store, workspaceOf(layout));
+    const sessions = cursor.stray === earlier.stray ? [] : [strays];
+    yield { unit: LOG_UNIT, cursor, sessions, problems, clearProblems: true };
+  }
+
+  *#readRevisions(layout: Layout, earlierFault: unknown): Generator<Batch> {
+    const path = sessionsFile(layout, DATABASE)?.path;
+    let fault: string | null = null;
+    try {
+      if (path === undefined) {
+        this.close();
+        this.#revisions = new Map();
+      } else {
+        this.#database ??= { path, connection: new ForeignDatabase(path) };
+        for (const revisions of this.#database.connection.readIfChanged((db) => [revisionsOf(db)])) {
+          this.#revisions = revisions;
+        }
+      }
+    } catch (error) {
+      this.close();
+      [fault, this.#revisions] = [causeOf(error), null];
+    }
+    if (fault === earlierFault) return;
+    const problems = fault === null ? [] : [{ path: path ?? this.#store, message: fault }];
+    yield { unit: DATABASE_UNIT, cursor: fault, problems, clearProblems: true };
+  }
+
+  async #followThread(unit: string, path: string | undefined): Promise<FollowedLog<Thread>> {
+    const thread = await followSafely(THREAD_LOG, path, this.#threads.get(unit));
+    this.#threads.delete(unit);
+    if (thread.position.offset > 0) this.#threads.set(unit, thread);
+    for (const oldest of [...this.#threads.keys()].slice(0, -THREADS_KEPT)) this.#threads.delete(oldest);
+    return thread;
+  }
+
+  #rowOf(unit: string): Row | null {
+    if (!this.#database || !this.#revisions?.has(unit)) return null;
+    const { path, connection } = this.#database;
+    return { path, read: () => connection.read((db) => assembleSession(db, unit)) };
+  }
+
+  async *#readUnit(
+    layout: Layout,
+    unit: string,
+    earlier: SessionCursor | undefined,
+    approvals: Approvals,
+  ): AsyncGenerator<Batch> {
+    const files = filesOf(layout, unit);
+    const row = this.#rowOf(unit);
+    const isGone = !files.main && !files.sidecar && !files.thread && !row;
+    if (isGone && (!earlier || !this.#revisions)) return;
+    const stampOf = (known: Known | null | undefined): string =>
+      [files.main?.stamp, files.sidecar?.stamp, this.#revisions?.get(unit)]
+        .concat(known?.named.filter((id) => openRequest(approvals, id)))
+        .join(' ')
+        .trimEnd();
+    const isSameStamp = earlier?.stamp === stampOf(earlier?.known);
+    const threadStamp = files.thread?.stamp ?? '';
+    if (isSameStamp && earlier.threadStamp === threadStamp) return;
+    const thread = await this.#followThread(unit, files.thread?.path);
+    const threadVersion = [thread.state.version, thread.state.lastAt, thread.faults.length].join();
+    if (isSameStamp && earlier.threadVersion === threadVersion) return;
+
+    const { documents, problems } = documentsOf(layout, files, row);
+    // The database's own fault has been reported, and the session is read once that is over.
+    if (!this.#revisions && documents.at(-1)?.kind === 'locator') return;
+    const isUnreadable = problems.some(({ path }) => path !== files.sidecar?.path);
+    const readThreadLog = (): Uint8Array => readWholeFile(files.thread?.path ?? '');
+    const content = { unit, documents, thread: thread.state, readThreadLog, approvals };
+    const result = isUnreadable ? null : sessionUpdate(layout, content, earlier?.known ?? null);
+    const known = result?.known ?? earlier?.known ?? null;
+    const last = {
+      unit,
+      cursor: { stamp: stampOf(known), threadStamp, threadVersion, known } satisfies SessionCursor,
+      problems: [...problems, ...problemsOf(files.thread?.path, thread)],
+      clearProblems: true,
+    };
+    if (!result) {
+      const isMissing = known && problems.length === 0 && !isUnreadable;
+      return yield { ...last, sessions: isMissing ? [{ ref: known.ref, missing: true, requests: [] }] : [] };
+    }
+
+    const { checkpoints = [], ...update } = result.update;
+    while (checkpoints.length > CHECKPOINTS_PER_BATCH) {
+      yield {
+        unit,
+        sessions: [{ ref: update.ref, checkpoints: checkpoints.splice(0, CHECKPOINTS_PER_BATCH) }],
+      };
+    }
+    yield { ...last, sessions: [{ ...update, checkpoints }] };
+  }
+
+  close(): void {
+    this.#database?.connection.close();
+    this.#database = null;
+  }
+}

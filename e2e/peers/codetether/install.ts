@@ -1,0 +1,45 @@
+import { existsSync, globSync, mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { debianPackages, installOnce, runInstaller, TOOLS } from '../../support/peers.ts';
+import type { Programs } from './agent.ts';
+
+const VERSION = '4.7.4';
+const INSTALL_ROOT = join(TOOLS, `codetether-agent-${VERSION}`);
+const CODETETHER = join(INSTALL_ROOT, 'bin', 'codetether');
+const TARGET = join(TOOLS, 'cargo-target');
+const LIBRARIES = join(TARGET, 'debug', 'deps');
+const HOST_SOURCE = join(import.meta.dirname, 'host.rs');
+
+function libraryOf(crate: string): string | undefined {
+  return globSync(`lib${crate}-*.rlib`, { cwd: LIBRARIES }).map((name) => join(LIBRARIES, name))[0];
+}
+
+async function installCrate(): Promise<void> {
+  await debianPackages('libasound2-dev', 'libssl-dev', 'pkg-config', 'protobuf-compiler');
+  const env = {
+    ...process.env,
+    CARGO_TARGET_DIR: TARGET,
+    CARGO_PROFILE_DEV_DEBUG: '0',
+    CARGO_INCREMENTAL: '0',
+  };
+  const flags = ['--debug', '--locked', '--force', '--root', INSTALL_ROOT];
+  await runInstaller('cargo', ['install', ...flags, `codetether-agent@${VERSION}`], { env });
+}
+
+/** The crate takes minutes to compile, so the host links the libraries that installing it left behind. */
+async function buildHost(folder: string): Promise<void> {
+  if (!libraryOf('codetether_agent')) await installCrate();
+  mkdirSync(folder);
+  const externs = ['codetether_agent', 'tokio'].flatMap((crate) => [
+    '--extern',
+    `${crate}=${libraryOf(crate)}`,
+  ]);
+  const flags = ['--edition=2024', '-L', `dependency=${LIBRARIES}`, '--out-dir', folder];
+  await runInstaller('rustc', [HOST_SOURCE, ...flags, ...externs]);
+}
+
+export async function installPrograms(): Promise<Programs> {
+  if (!existsSync(CODETETHER)) await installCrate();
+  const folder = await installOnce('codetether-host', VERSION + readFileSync(HOST_SOURCE, 'utf8'), buildHost);
+  return { codetether: CODETETHER, host: join(folder, 'host') };
+}
