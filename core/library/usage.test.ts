@@ -37,6 +37,13 @@ test('a shared response belongs to its origin, else to the lineage root, in any 
   );
 });
 
+test('a response marked as inherited does not count, even without its ancestor', async () => {
+  const { engine, feed } = await scriptedEngine();
+  await feed(session('fork', [response('a', 1, { inherited: true }), response('b', 10)], 'absent'));
+  expect(await outputs(engine)).toEqual({ fork: 10 });
+  expect(await engine.call('usage.report', {})).toMatchObject({ total: { output: 10 }, responses: 1 });
+});
+
 test('between strangers the lowest id owns it', async () => {
   const { engine, feed } = await scriptedEngine();
   await feed(session('x', [response('a', 5)]), session('y', [response('a', 5)]));

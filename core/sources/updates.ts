@@ -92,6 +92,8 @@ export interface UsageUpdate {
   model: string | null;
   /** The session that paid for it, where the record says so. */
   origin?: SessionRef;
+  /** It is known to be an ancestor's, so it never counts here, even if no other session holds it. */
+  inherited?: boolean;
 }
 
 /** A question that an agent waits on. */

@@ -3,6 +3,9 @@ import type { SessionRow } from '../history-schema.ts';
 import { sessionIdOf } from '../ids.ts';
 import type { Library } from '../library.ts';
 
+/** The origin of a response that some ancestor paid for. */
+const AN_ANCESTOR = '';
+
 interface Holder {
   session: number;
   id: string;
@@ -21,7 +24,9 @@ export class UsageLedger {
     this.#library = library;
   }
 
-  record(session: SessionRow, { key, usage, checkpoint, at, model, origin }: UsageUpdate): void {
+  record(session: SessionRow, update: UsageUpdate): void {
+    const { key, usage, checkpoint, at, model, origin, inherited } = update;
+    const originId = origin ? sessionIdOf(session.source, origin) : null;
     const { history } = this.#library;
     const response = `${session.source}:${key}`;
     const { changes } = usage
@@ -39,7 +44,7 @@ export class UsageLedger {
             checkpoint,
             at,
             model,
-            origin: origin ? sessionIdOf(session.source, origin) : null,
+            origin: inherited ? AN_ANCESTOR : originId,
           },
         )
       : history.run('DELETE FROM responses WHERE session = ? AND response = ?', session.key, response);
@@ -81,8 +86,9 @@ export class UsageLedger {
       response,
     );
     const origins = new Set(holders.map((holder) => holder.origin));
-    const named = holders.filter((holder) => origins.has(holder.id));
-    const [owner] = (named.length > 0 ? named : holders).toSorted(
+    const candidates = holders.filter((holder) => holder.origin !== AN_ANCESTOR);
+    const named = candidates.filter((holder) => origins.has(holder.id));
+    const [owner] = (named.length > 0 ? named : candidates).toSorted(
       (left, right) => this.#depthOf(left.id) - this.#depthOf(right.id),
     );
     for (const holder of holders) {
