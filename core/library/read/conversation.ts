@@ -7,7 +7,10 @@ type MessageKey = string | symbol;
 
 /** One step's items by message. An item without a key is a message of its own. */
 function messagesOf(items: Item[]): Map<MessageKey, Item[]> {
-  const seenByModel = items.filter((item) => item.kind !== 'event');
+  const nested = new Set(items.map((item) => item.kind === 'tool-call' && item.parentCallId && item.callId));
+  const seenByModel = items.filter(
+    (item) => item.kind !== 'event' && !('callId' in item && nested.has(item.callId)),
+  );
   return Map.groupBy(seenByModel, (item): MessageKey => item.key ?? Symbol());
 }
 
