@@ -13,7 +13,7 @@ const FILE_UNIT = 'file:';
 const FAILURE_UNIT = 'failure:';
 const FOLDERS_UNIT = 'folders';
 
-type FileCursor<State> = {
+export type FileCursor<State> = {
   /** Null once the file is gone. */
   name: string | null;
   inode: string;
@@ -22,6 +22,11 @@ type FileCursor<State> = {
   position: LinePosition;
   state: State;
 };
+
+/** Every file that has been read, for a format whose files depend on one another. */
+export function* fileCursors<State>(cursors: ReadonlyMap<string, Json>): Generator<FileCursor<State>> {
+  for (const [unit, cursor] of cursors) if (unit.startsWith(FILE_UNIT)) yield cursor as FileCursor<State>;
+}
 
 function inodeOf({ stamp }: FoundFile): string {
   return stamp.slice(0, stamp.indexOf(':'));
