@@ -64,6 +64,7 @@ export interface CheckpointUpdate {
   namespace?: string;
   at?: number | null;
   durationMs?: number | null;
+  /** A checkpoint that was once `stored` keeps that origin and its body when it is `rebuilt` later. */
   origin?: 'stored' | 'rebuilt';
   /** Follows from the items unless it is given. Null takes back one that was given. */
   kind?: StepKind | null;

@@ -60,7 +60,9 @@ export function writeCheckpoint(
   const owner = { session: session.key, findRelative: (id?: string) => relative(id)?.key };
 
   const columns = columnsOf(update);
-  if (update.body)
+  const isOnlyRebuilt = previous?.origin === 'stored' && update.origin === 'rebuilt';
+  if (isOnlyRebuilt) delete columns.origin;
+  else if (update.body)
     columns.body = content.putJson(update.body, () => previous?.body ?? relative()?.body ?? null);
 
   if (!previous) {
