@@ -1,5 +1,5 @@
 import { NOT_RECORDED, plural } from '#shared/format.ts';
-import { type Json, type JsonObject } from '#shared/json.ts';
+import type { Json, JsonObject } from '#shared/json.ts';
 import type { Field, FieldFormat } from '#shared/model/field.ts';
 import { usageOf } from './usage.ts';
 

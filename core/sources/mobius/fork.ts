@@ -11,7 +11,7 @@ import { rustString } from '../kit/rust.ts';
 import { shellSnippet } from '../kit/shell.ts';
 import type { ForkRequest, PreparedFork } from '../source.ts';
 import { parseStored, storedBytes, type Stored } from './checkpoint.ts';
-import { forkLength, internalKind, textOf } from './conversation.ts';
+import { forkLength, internalKind, isCompactionMark, textOf } from './conversation.ts';
 import { checkForkTarget, insertFork } from './database/insert-fork.ts';
 import { fileRef } from './files.ts';
 import { cleanCheckpoint, latestStored, transcriptThrough } from './rebuild.ts';
@@ -76,6 +76,9 @@ function draftFork(parent: Stored, items: Json[], nativeId: string): Draft {
   }
   if (context.length < kept.length || context.some((item, index) => item !== kept[index])) {
     warnings.push('Attachments and files are left out: they belong to the parent chat.');
+  }
+  if (kept.some(isCompactionMark)) {
+    warnings.push('As in mobius, the fork starts with the whole conversation, not with its compacted form.');
   }
   if (asObject(context.at(-1)).role === 'user') {
     warnings.push('The fork ends with an unanswered message. The agent waits until you send another.');

@@ -13,6 +13,8 @@ export interface Cursor {
   head: string | null;
   step: string | null;
   stored: string | null;
+  /** Of the last stored checkpoint's bytes. */
+  digest: string | null;
   /** Whether the transcript so far ends where a fork may. */
   forkable: boolean;
   openCalls: string[];
@@ -40,6 +42,7 @@ export function firstCursor(ref: SessionRef): Cursor {
     head: null,
     step: null,
     stored: null,
+    digest: null,
     forkable: false,
     openCalls: [],
     begun: [],

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { sameJson, type Json } from '#shared/json.ts';
 import type { CheckpointUpdate } from '../../updates.ts';
 import { storedPart, type Stored } from '../checkpoint.ts';
@@ -48,10 +49,17 @@ export function keepStored(
   cursor: Cursor,
 ): CheckpointUpdate[] {
   const step = timeline.steps.at(-1)?.update;
+  const digest = hash('sha256', stored.bytes, 'base64url');
+  if (!step && digest === cursor.digest) return [];
+  cursor.digest = digest;
+
   const isRewrite = !step && cursor.head !== null && sequence <= cursor.read.checkpoint;
   const update: Step['update'] =
     step ?? (isRewrite ? { nativeId: cursor.head ?? '', parts: [] } : timeline.append(sequence, at));
   if (!step && !isRewrite) Object.assign(update, { kind: 'state', preview: activityOf(stored.checkpoint) });
+
+  // A new body replaces the old one's list of the context too.
+  if (isRewrite) cursor.context.epoch = -1;
 
   update.origin = 'stored';
   update.parts.push(storedPart(stored, cursor.stored ?? undefined));
