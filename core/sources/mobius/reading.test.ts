@@ -1,6 +1,7 @@
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { scratchEngine } from '#testing/engine.ts';
 import { addStore, editJson, fieldValues, readExactJson } from '#testing/folder-store.ts';
 import { allRows, exportBytes } from '#testing/library-contents.ts';
 import { copyFixture, FIXTURES, scratchFolder } from '#testing/scratch.ts';
@@ -82,7 +83,7 @@ describe.each(VERSIONS)('a database of %s', (version) => {
     expect(child('fork')).toMatchObject({ parentCheckpointId: all[3].id, usage: ONE_CALL });
     const spawn = all.find(({ tools }) => tools.some(({ name, called }) => called && name === 'spawn_agent'));
     expect(child('subagent')).toMatchObject({
-      title: '/root/count',
+      title: 'count',
       status: 'completed',
       parentCheckpointId: spawn.id,
     });
@@ -222,4 +223,17 @@ test('a state folder is discovered, and nothing else in it is read', async () =>
   for (const path of [folders[1], dirname(folders[1]), join(folders[1], 'checkpoints.sqlite3')]) {
     expect((await addStore(path)).report).toMatchObject({ sessions: 3, stores: [{ path: folders[1] }] });
   }
+});
+
+test('the example fills every field, and has a compaction, a fork and a subagent', async () => {
+  const engine = scratchEngine();
+  await engine.call('examples.load', {});
+  const listed = await allRows(engine, 'sessions.list', { source: 'mobius', subagents: true });
+  expect(listed.map(({ relation }) => relation).toSorted()).toEqual(['fork', null, 'subagent']);
+  const sessions = await Promise.all(listed.map(({ id }) => engine.call('sessions.get', { id })));
+  const filled = sessions
+    .flatMap(({ fields }) => fields)
+    .filter(({ value }) => value && JSON.stringify(value) !== '[]')
+    .map(({ name }) => name);
+  expect(new Set(filled)).toEqual(new Set(Object.keys(readExactJson(loadedByMobius('0.15.19')))));
 });

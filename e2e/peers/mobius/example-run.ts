@@ -204,13 +204,14 @@ export async function exampleRun(gateway: Gateway, workspace: string): Promise<v
     denied: { rejection: 'That file is the bank’s own export. Leave data/ alone.' },
   });
   await gateway.untilTurnsEnded(session, 2);
+  // mobius forks only between turns.
+  const fork = await gateway.forkAtFirstAnswer(session);
 
   await gateway.say(session, 'Start a fresh context, then fix formatTotal as well.');
   await gateway.untilAsked(session);
   await gateway.say(session, 'After that, add a test for a refund written as (19.99).');
   await gateway.say(session, 'And mention the stricter parsing in the README.');
 
-  const fork = await gateway.forkAtFirstAnswer(session);
   await rename(fork, 'Try rounding in place of a parser');
   await gateway.say(fork, 'Keep parseFloat and round. I want to compare it with the other approach.');
   await gateway.until(fork, ({ active_model_step: step }) => JSON.stringify(step).includes('"step_index":1'));

@@ -93,7 +93,7 @@ function addStored(
     ...facts,
     ...endOf(stored, pass, facts.notices ?? []),
     ...(isFirst && { parent: lineageOf(db, row, agentPath) }),
-    ...(agentPath && { title: pass.title ?? agentPath }),
+    ...(agentPath && { title: pass.title ?? agentPath.replace(/^\/root\//, '') }),
     checkpoints,
     // mobius itself denies whatever a subagent asks.
     requests: relationOf(row) === 'subagent' ? [] : requestsOf(stored, place),
