@@ -1,4 +1,5 @@
 // Finds values inside JSON text that is known to be valid, so that they can be kept or replaced exactly.
+import { isJsonObject, parseJson, sameJson, type Json } from '#shared/json.ts';
 
 export interface Span {
   start: number;
@@ -54,4 +55,31 @@ export function spanAt(text: string, keys: string[]): Span | undefined {
     span = membersOf(text, span.start).findLast((member) => member.key === key);
   }
   return span;
+}
+
+/** The text of `value`, spelled and spaced like `text` wherever the two agree. */
+export function rewriteJson(text: string, value: Json): string {
+  const before = parseJson(text);
+  if (sameJson(before, value)) return text;
+  const isList = Array.isArray(before) && Array.isArray(value);
+  if (!isList && !(isJsonObject(before) && isJsonObject(value))) return JSON.stringify(value);
+
+  const wanted = new Map<string, Json>(Object.entries(value as object));
+  const members = membersOf(text);
+  const lastOf = new Map(members.map((member, index) => [member.key ?? String(index), member]));
+  const pieces: string[] = [];
+  let end = text.search(/[[{]/) + 1;
+  const opening = text.slice(0, end);
+  for (const [index, member] of members.entries()) {
+    const key = member.key ?? String(index);
+    const kept = wanted.get(key);
+    const lead = text.slice(end, member.start).replace(/^\s*,/, '');
+    end = member.end;
+    if (kept === undefined || lastOf.get(key) !== member) continue;
+    pieces.push(lead + rewriteJson(text.slice(member.start, end), kept));
+    wanted.delete(key);
+  }
+  for (const [key, added] of wanted)
+    pieces.push((isList ? '' : `${JSON.stringify(key)}:`) + JSON.stringify(added));
+  return opening + pieces.join(',') + text.slice(end);
 }
