@@ -3,6 +3,7 @@ import { codetether } from './codetether/index.ts';
 import { enact } from './enact/index.ts';
 import { langgraph } from './langgraph/index.ts';
 import { mobius } from './mobius/index.ts';
+import { openaiAgents } from './openai-agents/index.ts';
 import type { Source } from './source.ts';
 
-export const SOURCES: readonly Source[] = [mobius, ares, enact, codetether, langgraph];
+export const SOURCES: readonly Source[] = [mobius, ares, enact, codetether, langgraph, openaiAgents];

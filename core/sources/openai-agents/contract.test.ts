@@ -1,0 +1,6 @@
+import { describeSourceContract } from '#testing/source-contract.ts';
+import { openaiAgents } from './index.ts';
+
+describeSourceContract(openaiAgents, {
+  fixtures: ['openai-agents/states', 'openai-agents/states/pending-single.json'],
+});

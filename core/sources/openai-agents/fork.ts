@@ -1,0 +1,64 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeNewFile } from '#core/whole-file.ts';
+import { StepbackError } from '#shared/errors.ts';
+import { plural } from '#shared/format.ts';
+import { decodeText } from '../kit/json-file.ts';
+import { folderOf, keptBytes, keptDocument } from '../kit/json-folder/source.ts';
+import { rewriteJson } from '../kit/json-spans.ts';
+import type { ForkRequest, PreparedFork } from '../source.ts';
+import { clearDecisions } from './approvals/records.ts';
+import { refOf } from './format.ts';
+import { resumeSnippet } from './resume.ts';
+import { changeWithNested, interruptionsOf, stateSchema } from './state.ts';
+
+const FILE_STEM = /^[^./\\\p{C}][^/\\\p{C}]{0,199}$/u;
+
+function pathOf(request: ForkRequest): string {
+  if (request.path !== undefined) return request.path;
+  const named = (stem: string): string => join(folderOf(request), `${stem}.json`);
+  if (request.nativeId !== undefined) {
+    if (FILE_STEM.test(request.nativeId)) return named(request.nativeId);
+    throw new StepbackError(
+      'invalid',
+      'The fork’s id names its file, so it cannot have a slash or start with a dot.',
+    );
+  }
+  const stem = request.history.ref.nativeId.replaceAll(/^\.+|-fork-\d+$/g, '');
+  for (let number = 1; ; number += 1) {
+    const path = named(`${stem}-fork-${number}`);
+    if (!existsSync(path)) return path;
+  }
+}
+
+export function prepareFork(request: ForkRequest): PreparedFork {
+  const { history, checkpoint } = request;
+  const path = pathOf(request);
+  const document = keptDocument(history, checkpoint);
+  changeWithNested(document, ({ context }) => clearDecisions(context));
+  const state = stateSchema.parse(document);
+  const waiting = interruptionsOf(state).length;
+  const resume = {
+    text: 'The fork continues when your program loads its file.',
+    snippets: [resumeSnippet(path)],
+  };
+  const sharesHistory = Boolean(state.conversationId ?? state.previousResponseId);
+  return {
+    plan: {
+      nativeId: refOf(path, state).nativeId,
+      path,
+      pathIsChoosable: true,
+      writes: `A copy of this save without its decisions.${waiting > 0 ? ` It will ask about ${plural(waiting, 'call')} again.` : ''}`,
+      toolsThatRunAgain: [],
+      warnings: sharesHistory
+        ? ['This run keeps its history at the provider, and the fork will share that history.']
+        : [],
+      resume,
+    },
+    async write() {
+      await writeNewFile(path, rewriteJson(decodeText(keptBytes(history, checkpoint)), document));
+      // A store goes by its real path.
+      return { ref: refOf(realpathSync(path), state), path, resume };
+    },
+  };
+}
