@@ -153,3 +153,17 @@ export async function withdraw(card: Locator): Promise<void> {
 export async function retry(card: Locator): Promise<void> {
   await button(card, 'Retry').click();
 }
+
+/** The value beside a label, in a list of facts or fields. */
+export function fact(within: Locator, label: string): Locator {
+  return within.locator(`dt:text-is(${JSON.stringify(label)}) + dd`).first();
+}
+
+/** Drops files on the window, as a file manager does. */
+export async function dropFiles(window: Page, ...files: string[]): Promise<void> {
+  const session = await window.context().newCDPSession(window);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+    await session.send('Input.dispatchDragEvent', { type, x: 400, y: 300, data });
+  }
+}

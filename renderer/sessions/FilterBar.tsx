@@ -50,6 +50,10 @@ function facetOptions(facet: SessionFacets['source'] = [], shorten = (value: str
   }));
 }
 
+function enterTheTable({ key }: { key: string }): void {
+  if (key === 'Enter' || key === 'ArrowDown') document.querySelector<HTMLElement>('[role=grid]')?.focus();
+}
+
 function TextFilter(): ReactNode {
   const text = useSessionList((list) => list.filters.text);
   const input = useRef<HTMLInputElement>(null);
@@ -74,6 +78,7 @@ function TextFilter(): ReactNode {
         maxLength={1000}
         value={text ?? ''}
         onChange={(event) => setFilter('text', event.target.value)}
+        onKeyDown={enterTheTable}
       />
     </div>
   );

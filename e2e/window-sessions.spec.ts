@@ -1,0 +1,92 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expectAccessible } from './support/accessibility.ts';
+import { expect, test } from './support/fixtures.ts';
+import * as screen from './support/screens.ts';
+import { button, selectedStep, sessionRows } from './support/screens.ts';
+
+test('the table sorts and filters, and is left as it was found', async ({ window, scratch }) => {
+  await screen.addStore(window, scratch.copyFixture('langgraph/js.sqlite'));
+  await screen.addStore(window, scratch.copyFixture('ares/checkpoints'));
+  const rows = sessionRows(window);
+  await expect(rows).toHaveCount(17);
+  await expect(rows.filter({ hasText: 'hitl-per-call' }).getByRole('gridcell')).toHaveText([
+    /^Mail the report/,
+    'LangGraph',
+    'work',
+    'Waiting',
+    '2',
+    '4',
+    '818',
+    /\w/,
+  ]);
+  await expect(rows.filter({ hasText: 'job7' })).toContainText('not recorded');
+  await expectAccessible(window);
+
+  await button(window, 'Tokens').click();
+  await expect(rows.first()).toContainText('branched');
+  await button(window, 'Session').click();
+  await expect(rows.first()).toContainText('Collect.');
+
+  await window.getByRole('combobox', { name: 'Status' }).selectOption('Failed');
+  await expect(rows).toHaveText([/nightly_import/, /errored/]);
+  await window.getByRole('combobox', { name: 'Source' }).selectOption('ares');
+  await expect(rows).toHaveText([/nightly_import/]);
+  await window.getByRole('searchbox').fill('Lisbon');
+  await button(window, 'Clear filters').click();
+  await expect(rows).toHaveCount(17);
+
+  await window.keyboard.press('/');
+  await window.keyboard.type('CAFÉ');
+  await expect(rows).toHaveText([/Import café.csv/]);
+  await window.keyboard.press('Enter');
+  await window.keyboard.press('ArrowDown');
+  await expect(rows).toHaveAttribute('aria-selected', 'true');
+  await window.keyboard.press('Enter');
+  await expect(selectedStep(window)).toContainText('failed');
+  await window.keyboard.press('Escape');
+  await expect(window.getByRole('searchbox')).toHaveValue('CAFÉ');
+  await expect(rows).toHaveAttribute('aria-selected', 'true');
+});
+
+test('a long import shows progress, and long lists draw only what is in view', async ({
+  window,
+  scratch,
+}) => {
+  const [template] = readFileSync(scratch.copyFixture('enact/runs/report.jsonl'), 'utf8').split('\n');
+  // 2,000 runs of one step, then one run of 2,000.
+  const checkpoints = Array.from({ length: 4000 }, (_, index) => ({
+    ...JSON.parse(template),
+    id: `ckpt_${index}`,
+    run_id: index < 2000 ? `run_${index}` : 'long',
+    state: { index },
+    created_at: new Date(Date.UTC(2026, 0, 1, 0, 0, index)),
+  }));
+  const path = join(scratch.folder, 'many.jsonl');
+  writeFileSync(path, checkpoints.map((each) => JSON.stringify(each)).join('\n'));
+
+  // It may be gone again before a slow test looks.
+  await window.evaluate(() => {
+    new MutationObserver(() => {
+      (globalThis as any).progress ??= document.querySelector('progress')?.ariaLabel;
+    }).observe(document, { childList: true, subtree: true });
+  });
+  await expect(await screen.submitStore(window, path)).toBeHidden({ timeout: 150_000 });
+  expect(await window.evaluate(() => (globalThis as any).progress)).toBe(`Reading ${path}`);
+  await expect(window.getByRole('progressbar')).toBeHidden();
+
+  await expect(window.getByRole('main').getByRole('status')).toHaveText('2,001 sessions');
+  const table = window.getByRole('grid');
+  await table.press('End');
+  await expect(table.getByRole('row', { selected: true })).toContainText('run_0');
+  expect(await sessionRows(window).count()).toBeLessThan(60);
+  await table.press('Home');
+  await sessionRows(window).filter({ hasText: '2,000' }).click();
+
+  await expect(selectedStep(window)).toHaveAttribute('aria-posinset', '2000');
+  await window.setViewportSize({ width: 1024, height: 640 });
+  await expect(selectedStep(window)).toBeInViewport();
+  await window.keyboard.press('Home');
+  await expect(selectedStep(window)).toHaveAttribute('aria-posinset', '1');
+  expect(await screen.steps(window).count()).toBeLessThan(60);
+});
