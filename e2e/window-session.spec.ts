@@ -24,7 +24,7 @@ test('a LangGraph run is read, forked and exported', async ({ app, window, scrat
   await window.getByRole('figure', { name: 'Tokens per step' }).locator('g').nth(2).click();
   await expect(selectedStep(window)).toHaveAttribute('aria-posinset', '3');
   await expect(panel.getByRole('article', { name: 'Tool: lookup' })).toContainText(
-    /"weather Lisbon".*lookup ok/,
+    /query: weather Lisbon.*lookup ok/,
   );
   await expect(fact(panel, 'Input')).toHaveText('412');
   await expect(fact(panel, 'Output')).toHaveText('23');
@@ -106,7 +106,12 @@ test('a live run is followed, shown safely, and kept when its files go', async (
 });
 
 test("each format's own facts are shown by name", async ({ app, window, scratch }) => {
-  const fixtures = ['ares/checkpoints', 'enact/runs/report.jsonl', 'mobius/0.16.46/checkpoints.sqlite3'];
+  const fixtures = [
+    'ares/checkpoints',
+    'enact/runs/report.jsonl',
+    'codetether/runs',
+    'mobius/0.15.19/checkpoints.sqlite3',
+  ];
   await app.call('stores.add', { paths: fixtures.map(scratch.copyFixture) });
   const [panel, notices] = [window.getByRole('tabpanel'), window.getByRole('region', { name: 'Notices' })];
 
@@ -126,6 +131,12 @@ test("each format's own facts are shown by name", async ({ app, window, scratch 
   await expect(fact(panel, 'Current node')).toHaveText('read');
   await expect(await openTab(window, 'State')).toContainText(/pages−0\+2.*document: 9007199254740993/);
   await expectAccessible(window);
+
+  await openSession(window, 'Stop at a checkpoint');
+  await expect(notices).toContainText(/Used up its budget.*codetether run --session/);
+  for (const label of ['Objective', 'Progress', 'Blockers', 'Next action'])
+    await expect(fact(notices, label)).toHaveText(/\w/);
+  await expect(fact(panel, 'Reason')).toHaveText('max_steps_exhausted');
 
   await openSession(window, 'Keep the log');
   await expect(notices).toContainText('1 queued message');

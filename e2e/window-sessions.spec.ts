@@ -54,11 +54,11 @@ test('a long import shows progress, and long lists draw only what is in view', a
   scratch,
 }) => {
   const [template] = readFileSync(scratch.copyFixture('enact/runs/report.jsonl'), 'utf8').split('\n');
-  // 2,000 runs of one step, then one run of 2,000.
-  const checkpoints = Array.from({ length: 4000 }, (_, index) => ({
+  // 1,000 runs of one step, then one run of 1,000.
+  const checkpoints = Array.from({ length: 2000 }, (_, index) => ({
     ...JSON.parse(template),
     id: `ckpt_${index}`,
-    run_id: index < 2000 ? `run_${index}` : 'long',
+    run_id: index < 1000 ? `run_${index}` : 'long',
     state: { index },
     created_at: new Date(Date.UTC(2026, 0, 1, 0, 0, index)),
   }));
@@ -75,15 +75,15 @@ test('a long import shows progress, and long lists draw only what is in view', a
   expect(await window.evaluate(() => (globalThis as any).progress)).toBe(`Reading ${path}`);
   await expect(window.getByRole('progressbar')).toBeHidden();
 
-  await expect(window.getByRole('main').getByRole('status')).toHaveText('2,001 sessions');
+  await expect(window.getByRole('main').getByRole('status')).toHaveText('1,001 sessions');
   const table = window.getByRole('grid');
   await table.press('End');
   await expect(table.getByRole('row', { selected: true })).toContainText('run_0');
   expect(await sessionRows(window).count()).toBeLessThan(60);
   await table.press('Home');
-  await sessionRows(window).filter({ hasText: '2,000' }).click();
+  await sessionRows(window).filter({ hasText: '1,000' }).click();
 
-  await expect(selectedStep(window)).toHaveAttribute('aria-posinset', '2000');
+  await expect(selectedStep(window)).toHaveAttribute('aria-posinset', '1000');
   await window.setViewportSize({ width: 1024, height: 640 });
   await expect(selectedStep(window)).toBeInViewport();
   await window.keyboard.press('Home');

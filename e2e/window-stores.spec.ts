@@ -47,7 +47,10 @@ test('a newcomer tries the examples, then adds stores in every way', async ({ la
   await expectAccessible(window);
 
   await goTo(window, 'Stores');
-  const ares = window.getByRole('list', { name: 'Stores' }).getByRole('listitem').filter({ hasText: usual });
+  const ares = window
+    .getByRole('list', { name: 'Stores', exact: true })
+    .getByRole('listitem')
+    .filter({ hasText: usual });
   await expect(ares).toContainText('stepback gate');
   await expectAccessible(window);
   await button(ares, 'Remove').click();
@@ -122,6 +125,7 @@ test('a decision that needs pairing fails with the reason, and leads to the form
   await screen.approve(card);
   await screen.expectState(card, 'failed');
   await expect(card.getByRole('alert')).toContainText('gateway');
+  await expect(card.getByRole('alert')).toBeInViewport();
   await expect(button(card, 'Retry')).toBeVisible();
 
   const notAGateway = createServer((socket) => socket.destroy())

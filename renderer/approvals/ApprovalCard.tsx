@@ -1,5 +1,5 @@
 import { Camera } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode } from 'react';
 import { plural } from '#shared/format.ts';
 import type { Approval, Decision } from '#shared/model/approval.ts';
 import { call } from '../api/client.ts';
@@ -59,12 +59,18 @@ function Question({ question }: Pick<Approval, 'question'>): ReactNode {
 export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
   const { id, calls, answer, choices, together } = approval;
   const action = useAction((request: () => Promise<Approval>) => request());
+  const card = useRef<HTMLElement>(null);
+  // The reason is at the card's end, which may be out of view.
+  useEffect(() => {
+    if (action.data?.state === 'failed') card.current?.scrollIntoView({ block: 'end' });
+  }, [action.data]);
   const open = approval.state === 'pending' && !approval.snapshot;
   const decide = (decision: Decision, number?: number): void =>
     action.mutate(() => call('approvals.decide', { id, call: number, decision }));
 
   return (
     <article
+      ref={card}
       className={`approval card ${open ? 'open' : ''}`}
       aria-label={`Approval: ${approvalTitle(approval)}`}
       data-state={approval.state}

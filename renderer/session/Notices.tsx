@@ -14,7 +14,11 @@ function NoticeCard({ notice }: { notice: Notice }): ReactNode {
   );
   return (
     <div className={`notice ${notice.tone}`}>
-      <Fold label={label} preview={notice.text} startsOpen={notice.tone !== 'info'}>
+      <Fold
+        label={label}
+        preview={notice.text}
+        startsOpen={notice.tone !== 'info' || Boolean(notice.snippets?.length)}
+      >
         <div className="notice-body">
           <GuidanceView guidance={notice} />
           {notice.fields && notice.fields.length > 0 && <FieldList fields={notice.fields} />}

@@ -48,9 +48,8 @@ export const columns = helper.columns([
     cell: ({ row: { original } }) => (
       <>
         <span className="session-title truncate" title={original.title}>
-          {original.title}
+          {original.title} <NativeName session={original} />
         </span>
-        <NativeName session={original} />
         <SessionMarks session={original} />
       </>
     ),
