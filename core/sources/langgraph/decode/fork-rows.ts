@@ -95,6 +95,16 @@ function ungatedCalls(
   return open.filter((call) => !gated.has(call.id));
 }
 
+/** Whether a question was answered between the start of the turn and the end of this path. */
+function answeredInTurn(path: string[], subgraphs: Map<string | undefined, string[]>, rows: Rows): boolean {
+  for (const id of path.toReversed()) {
+    const [row, ...inner] = [id, ...(subgraphs.get(id) ?? [])].flatMap((each) => rows.load(each) ?? []);
+    if (!row || metadataOf(row).source === 'input') return false;
+    if ([row, ...inner].some(({ writes }) => writes.some(isQuestionOrAnswer))) return true;
+  }
+  return false;
+}
+
 export function forkContent(history: History, { nativeId }: KeptCheckpoint): ForkContent {
   const rows = keptRows(history);
   const snapshots = new Snapshots(rows);
@@ -128,8 +138,15 @@ export function forkContent(history: History, { nativeId }: KeptCheckpoint): For
   if ([...opening.values()].flat().some(({ channel }) => channel === INTERRUPT)) {
     warnings.push("The fork asks this step's question again, and appears in the inbox at once.");
   }
+  const snapshot = snapshots.get(nativeId);
+  const continuesTurn = snapshot !== null && snapshot.tasks.length > 0 && snapshot.input === undefined;
+  if (continuesTurn && answeredInTurn(path.slice(0, -1), subgraphs, rows)) {
+    warnings.push(
+      'A question was answered earlier in this turn. What your graph kept of that answer is in the state, and it will not ask again.',
+    );
+  }
   return {
-    snapshot: snapshots.get(nativeId),
+    snapshot,
     first: path[0] ?? nativeId,
     count: ids.length,
     *rows() {

@@ -10,7 +10,13 @@ export function gateBehind(snapshot: Snapshot, snapshots: Snapshots, outline: Ou
   const { id, parent, metadata, tasks } = snapshot;
   if (tasks.length === 0 || metadata.source === 'input') return null;
   const asksItself = outline.asked(id);
-  if (asksItself && metadata.source !== 'loop') return null;
+  if (metadata.source !== 'loop') {
+    if (asksItself) return null;
+    // A copy or an edit runs no node, so it stands where its parent does.
+    const original = snapshots.get(parent);
+    const inherited = original && gateBehind(original, snapshots, outline);
+    if (inherited) return inherited;
+  }
 
   const open = new Set(openCalls(snapshot.messages).map((call) => call.id));
   let gate: string | null = null;

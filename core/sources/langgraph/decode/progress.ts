@@ -9,6 +9,8 @@ import type { QuestionAddress } from './requests.ts';
 import { START, type Thread } from './rows.ts';
 import { Snapshots } from './snapshots.ts';
 
+export const NO_LONGER_ASKED = 'The agent no longer asks this question.';
+
 function elsewhere(detail: string): Confirmation {
   return { state: 'resolved-elsewhere', detail };
 }
@@ -50,7 +52,9 @@ export function progressOf(thread: Thread, address: QuestionAddress, answer: Jso
       question?.state === 'open' &&
       outcome.answers.length === position &&
       question.interrupt.row.bytes.toString('base64') === address.interrupt.base64;
-    return isOpen ? { state: 'absent' } : elsewhere('The agent no longer asks this question.');
+    // Another answer, which the run threw on, can be replaced.
+    const wasRefused = left === null && outcome.error !== null && outcome.answers.length === position + 1;
+    return isOpen || wasRefused ? { state: 'absent' } : elsewhere(NO_LONGER_ASKED);
   }
 
   // A task's first write is the answer that it took, so an output in first place comes from `updateState`.

@@ -7,7 +7,7 @@ import { readForeignDatabase, writeForeignDatabase } from '../../kit/foreign-sql
 import type { ApprovalChannel, Confirmation, Delivery } from '../../source.ts';
 import { appendAnswer } from '../decode/answer-list.ts';
 import { spellAnswer } from '../decode/payloads.ts';
-import { progressOf } from '../decode/progress.ts';
+import { NO_LONGER_ASKED, progressOf } from '../decode/progress.ts';
 import { questionAddress, REJECTS_TOGETHER, type KeptRow, type QuestionAddress } from '../decode/requests.ts';
 import { INTERRUPT, NO_TASK, RESUME, type Encoded, type Thread } from '../decode/rows.ts';
 import { RowWriter } from './schema.ts';
@@ -70,7 +70,9 @@ export const resumeRows: ApprovalChannel = {
     writeForeignDatabase(delivery.store.path, (db) => {
       const thread = openThread(db, address.threadId);
       const progress = progressOf(thread, address, value);
-      if (progress.state === 'delivered' || progress.state === 'applied') return;
+      if (progress.state === 'delivered') return;
+      // The same answer, already used, may have been the program's own.
+      if (progress.state === 'applied') throw new StepbackError('conflict', NO_LONGER_ASKED);
       if (progress.state !== 'absent' && progress.state !== 'failed') throw conflict(progress);
       setAnswers(
         db,

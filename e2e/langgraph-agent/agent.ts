@@ -1,0 +1,152 @@
+// A program on the real LangGraph that knows nothing of Stepback. `driver.ts` describes its input and output.
+// It imports only packages, so that a copy of it can run beside other versions of them.
+import { randomUUID } from 'node:crypto';
+import { createInterface } from 'node:readline';
+import { BaseChatModel } from '@langchain/core/language_models/chat_models';
+import { AIMessage, HumanMessage, ToolMessage } from '@langchain/core/messages';
+import * as langgraph from '@langchain/langgraph';
+import { SqliteSaver } from '@langchain/langgraph-checkpoint-sqlite';
+import { createAgent, humanInTheLoopMiddleware, tool } from 'langchain';
+import { z } from 'zod';
+
+const { Annotation, Command, END, entrypoint, interrupt, MessagesAnnotation, START, StateGraph, task } =
+  langgraph;
+
+let ran = [];
+
+function runTool(name, args) {
+  ran.push({ name, args });
+  return `${name} ok`;
+}
+
+/** A prompt is its own script: a line of text, then a line of tool calls for each response. */
+function respond(messages) {
+  const asked = messages.findLastIndex(({ type }) => type === 'human');
+  const round = messages.slice(asked).filter(({ type }) => type === 'ai').length;
+  const calls = JSON.parse(messages[asked].content.split('\n')[round + 1] ?? '[]');
+  return new AIMessage({
+    id: randomUUID(),
+    content: calls.length > 0 ? '' : 'Done.',
+    tool_calls: calls.map((call) => ({ ...call, id: randomUUID(), type: 'tool_call' })),
+    usage_metadata: { input_tokens: 100, output_tokens: 10, total_tokens: 110 },
+  });
+}
+
+class ScriptedModel extends BaseChatModel {
+  _llmType() {
+    return 'scripted';
+  }
+  bindTools() {
+    return this;
+  }
+  async _generate(messages) {
+    return { generations: [{ text: '', message: respond(messages) }] };
+  }
+}
+
+function agent(checkpointer, options = {}) {
+  const shapes = {
+    send_email: { to: z.string(), copies: z.number() },
+    delete_file: { path: z.string() },
+    lookup: { query: z.string() },
+  };
+  const interruptOn = { send_email: true, delete_file: { allowedDecisions: ['approve', 'reject'] } };
+  return createAgent({
+    model: new ScriptedModel({}),
+    tools: Object.entries(shapes).map(([name, shape]) =>
+      tool((args) => runTool(name, args), { name, description: name, schema: z.object(shape) }),
+    ),
+    middleware: [humanInTheLoopMiddleware({ interruptOn, ...options })],
+    checkpointer,
+  }).graph;
+}
+
+const Answers = Annotation.Root({
+  ...MessagesAnnotation.spec,
+  answers: Annotation({ reducer: (left, right) => [...left, ...right], default: () => [] }),
+});
+
+/** A graph whose nodes all start at once. */
+function sideBySide(nodes, checkpointer?, state = Answers) {
+  const graph = new StateGraph(state);
+  for (const [name, node] of Object.entries(nodes)) graph.addNode(name, node).addEdge(START, name);
+  return graph.compile({ checkpointer });
+}
+
+const ask = (...questions) => ({ answers: questions.map((question) => interrupt(question)) });
+
+function askForNumber() {
+  const answer = interrupt('How many?');
+  if (typeof answer !== 'number') throw new Error('Not a number.');
+  return { answers: [answer] };
+}
+
+function gatedTools({ messages }) {
+  const results = messages.at(-1).tool_calls.map(({ id, name, args }) => {
+    const allowed = name === 'lookup' || interrupt({ tool_call: { name, args } }) === 'yes';
+    return new ToolMessage({
+      id: randomUUID(),
+      tool_call_id: id,
+      content: allowed ? runTool(name, args) : 'no',
+    });
+  });
+  return { messages: results };
+}
+
+const GRAPHS = {
+  agent,
+  'per-call': (saver) => agent(saver, { interruptMode: 'per_call' }),
+  subgraph: (saver) => sideBySide({ mailer: agent(undefined) }, saver, MessagesAnnotation),
+  nested: (saver) => sideBySide({ office: GRAPHS.subgraph(undefined) }, saver, MessagesAnnotation),
+  questions: (saver) => sideBySide({ order: () => ask('Which colour?', 'Which size?') }, saver),
+  parallel: (saver) =>
+    sideBySide(
+      {
+        legal: () => ask('Legal?'),
+        budget: () => ask('Budget?'),
+        research: () => ({ answers: [runTool('research', {})] }),
+      },
+      saver,
+    ),
+  strict: (saver) => sideBySide({ count: askForNumber }, saver),
+  gate: (checkpointer) =>
+    new StateGraph(Answers)
+      .addNode('review', () => ask('Deploy?'))
+      .addNode('deploy', () => ({ answers: [runTool('deploy', {})] }))
+      .addEdge(START, 'review')
+      .addConditionalEdges('review', ({ answers }) => (answers.at(-1) === 'yes' ? 'deploy' : END))
+      .compile({ checkpointer }),
+  functional: (checkpointer) =>
+    entrypoint({ name: 'flow', checkpointer }, async () => {
+      const research = await task('research', () => runTool('research', {}))();
+      return { answers: [research, interrupt('Publish?')] };
+    }),
+  delta: (checkpointer) =>
+    new StateGraph(new langgraph.StateSchema({ messages: langgraph.MessagesDeltaValue }))
+      .addNode('model', ({ messages }) => ({ messages: [respond(messages)] }))
+      .addNode('tools', gatedTools)
+      .addEdge(START, 'model')
+      .addEdge('tools', 'model')
+      .addConditionalEdges('model', ({ messages }) => (messages.at(-1).tool_calls.length > 0 ? 'tools' : END))
+      .compile({ checkpointer }),
+};
+
+let open = null;
+for await (const line of createInterface({ input: process.stdin })) {
+  const { store, graph, thread, prompt, resume, durability, checkpoint } = JSON.parse(line);
+  if (open?.store !== store) {
+    open?.saver.db.close();
+    open = { store, saver: SqliteSaver.fromConnString(store) };
+  }
+  ran = [];
+  let input = null;
+  if (prompt !== undefined) input = { messages: [new HumanMessage({ id: randomUUID(), content: prompt })] };
+  if (resume !== undefined) input = new Command({ resume });
+  const configurable = { thread_id: thread, ...(checkpoint && { checkpoint_id: checkpoint }) };
+  const result = await GRAPHS[graph](open.saver)
+    .invoke(input, { configurable, durability })
+    .catch((error) => ({ error: error.message }));
+  const { messages = [], answers = [], __interrupt__: asks = [], error = null } = result ?? {};
+  const texts = messages.map(({ content }) => content);
+  console.log(JSON.stringify({ ran, asks: asks.map(({ value }) => value), messages: texts, answers, error }));
+}

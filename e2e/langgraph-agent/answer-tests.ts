@@ -1,0 +1,193 @@
+import { expect } from '../support/fixtures.ts';
+import { DELETE, EMAIL, LOOKUP, promptFor } from './driver.ts';
+import { rowsOf, type Release, type Test } from './stepback.ts';
+
+/** What the real library does with an answer from Stepback. */
+export function answerTests(test: Test, { old = false, python = false }: Release = {}): void {
+  const hasPerCall = !old && !python;
+  for (const name of ['agent', 'subgraph', 'nested', ...(hasPerCall ? ['per-call'] : [])]) {
+    for (const durability of [undefined, 'exit'] as const) {
+      test(`${name}, durability ${durability ?? 'as usual'}: each approval runs its tool once`, async ({
+        graph,
+        stepback,
+      }) => {
+        const agent = graph(name);
+        expect((await agent.invoke({ prompt: promptFor([EMAIL], [DELETE]), durability })).ran).toEqual([]);
+        for (const call of [EMAIL, DELETE]) {
+          const approval = await stepback.approve();
+          expect(approval.calls).toMatchObject([{ name: call.name, arguments: call.args }]);
+          expect(await stepback.stateOf(approval)).toBe('delivered');
+          expect(await agent.invoke({ durability })).toMatchObject({ ran: [call], error: null });
+          expect(await stepback.stateOf(approval)).toBe('applied');
+        }
+        expect((await agent.invoke({ durability })).ran).toEqual([]);
+        expect(await stepback.session()).toMatchObject({
+          status: 'completed',
+          pendingCount: 0,
+          usage: { input: 300, output: 30 },
+        });
+      });
+    }
+  }
+
+  for (const name of ['agent', ...(hasPerCall ? ['per-call'] : [])]) {
+    test(`${name}: an edit reaches the tool, and a reason reaches the model`, async ({ graph, stepback }) => {
+      const agent = graph(name);
+      await agent.start([EMAIL], [DELETE]);
+      const args = { to: 'zoë@example.com', copies: 3 };
+      const email = await stepback.onlyPending();
+      await stepback.call('approvals.decide', { id: email.id, decision: { type: 'edit', arguments: args } });
+      expect((await agent.invoke()).ran).toEqual([{ ...EMAIL, args }]);
+
+      const { id, choices } = await stepback.onlyPending();
+      expect(choices).toEqual(['approve', 'reject']);
+      await stepback.call('approvals.decide', {
+        id,
+        decision: { type: 'reject', reason: 'Keep the draft.' },
+      });
+      const { ran, messages } = await agent.invoke();
+      expect(ran).toEqual([]);
+      expect(messages.at(-2)).toContain('Keep the draft.');
+      expect(await stepback.stateOf({ id })).toBe('applied');
+      const outcomes = (await stepback.steps()).flatMap(({ tools }) =>
+        tools.flatMap((mark) => mark.outcome ?? []),
+      );
+      expect(outcomes).toEqual(['ok', 'denied']);
+    });
+  }
+
+  test('the calls of one response are decided one by one', async ({ graph, stepback }) => {
+    const agent = graph('agent');
+    await agent.start([EMAIL, LOOKUP, DELETE]);
+    const { id, guidance } = await stepback.onlyPending();
+    const first = await stepback.call('approvals.decide', { id, call: 2, decision: { type: 'reject' } });
+    expect(first.state).toBe('pending');
+    await stepback.call('approvals.decide', { id, call: 1, decision: { type: 'approve' } });
+    const ran = (await agent.invoke()).ran.map(({ name }) => name);
+    expect(ran.sort()).toEqual(old ? [] : ['lookup', 'send_email']);
+    expect(guidance?.warning ?? '').toMatch(old ? /rejecting one call stops every call/ : /^$/);
+    expect(await stepback.stateOf({ id })).toBe('applied');
+  });
+
+  test('parallel questions each get their own answer, one at a time', async ({ graph, stepback }) => {
+    const agent = graph('parallel');
+    await agent.start();
+    const legal = (await stepback.pending()).find(({ question }) => question === 'Legal?');
+    await stepback.call('approvals.answer', { id: legal.id, value: 'signed' });
+    expect(await agent.invoke()).toMatchObject({ ran: [], asks: ['Budget?'] });
+    expect(await stepback.stateOf(legal)).toBe('applied');
+    await stepback.answer('paid');
+    expect((await agent.invoke()).answers.sort()).toEqual(['paid', 'research ok', 'signed']);
+  });
+
+  for (const [first, second] of [
+    ['red', 'red'],
+    [{ shade: [1.5, null, 'é'] }, false],
+    [0, null],
+  ]) {
+    test(`a node's two questions take ${JSON.stringify([first, second])} in turn`, async ({
+      graph,
+      stepback,
+    }) => {
+      const agent = graph('questions');
+      await agent.start();
+      const colour = await stepback.answer(first);
+      for (let turn = 0; turn < 2; turn++) expect((await agent.invoke()).asks).toEqual(['Which size?']);
+      expect(await stepback.stateOf(colour)).toBe('applied');
+
+      await stepback.call('approvals.withdraw', { id: (await stepback.answer('mistaken')).id });
+      const size = await stepback.answer(second);
+      expect(size).toMatchObject({ question: 'Which size?', state: 'delivered' });
+      expect((await agent.invoke()).answers).toEqual([first, second]);
+      expect(await stepback.stateOf(size)).toBe('applied');
+    });
+  }
+
+  test("an answer follows one of the program's own", async ({ graph, stepback }) => {
+    const agent = graph('questions');
+    await agent.start();
+    const colour = await stepback.onlyPending();
+    await agent.invoke({ resume: 'blue' });
+    expect(await stepback.stateOf(colour)).toBe('resolved-elsewhere');
+    await stepback.answer('large');
+    expect((await agent.invoke()).answers).toEqual(['blue', 'large']);
+  });
+
+  test('the functional API takes an answer, and repeats no task', async ({ graph, stepback }) => {
+    const agent = graph('functional');
+    await agent.start();
+    const approval = await stepback.answer('yes');
+    expect(await agent.invoke()).toMatchObject({ ran: [], answers: ['research ok', 'yes'] });
+    expect(await stepback.stateOf(approval)).toBe('applied');
+  });
+
+  for (const name of ['agent', 'subgraph']) {
+    test(`${name}: a withdrawn approval leaves no trace, and a used one stays`, async ({
+      graph,
+      stepback,
+      store,
+    }) => {
+      const agent = graph(name);
+      await agent.start([EMAIL]);
+      const before = rowsOf(store);
+      const { id } = await stepback.approve();
+      await stepback.call('approvals.withdraw', { id });
+      expect(rowsOf(store)).toBe(before);
+      expect(await agent.invoke()).toMatchObject({ ran: [], asks: [{}] });
+
+      expect((await stepback.approve()).id).toBe(id);
+      expect((await agent.invoke()).ran).toEqual([EMAIL]);
+      await expect(stepback.call('approvals.withdraw', { id })).rejects.toThrow(/has used the answer/);
+    });
+  }
+
+  test('an answer that the node throws on fails, and can be replaced', async ({ graph, stepback }) => {
+    const agent = graph('strict');
+    await agent.start();
+    const approval = await stepback.answer('three');
+    expect((await agent.invoke()).error).toContain('Not a number.');
+    expect(await stepback.stateOf(approval)).toBe('failed');
+    expect((await stepback.session()).status).toBe('failed');
+    await stepback.call('approvals.answer', { id: approval.id, value: 3 });
+    expect((await agent.invoke()).answers).toEqual([3]);
+    expect(await stepback.stateOf(approval)).toBe('applied');
+    expect((await stepback.session()).status).toBe('completed');
+  });
+
+  test('a question that the program has since answered takes no decision', async ({
+    graph,
+    stepback,
+    store,
+  }) => {
+    const agent = graph('agent');
+    await agent.start([EMAIL], [DELETE]);
+    const { id } = await stepback.onlyPending();
+    await agent.invoke({ resume: { decisions: [{ type: 'approve' }] } });
+    const before = rowsOf(store);
+    await expect(stepback.call('approvals.decide', { id, decision: { type: 'approve' } })).rejects.toThrow();
+    expect(rowsOf(store)).toBe(before);
+    expect(await stepback.stateOf({ id })).toBe('resolved-elsewhere');
+    expect((await agent.invoke()).ran).toEqual([]);
+  });
+
+  test("a saved answer overrides the program's own", async ({ graph, stepback }) => {
+    const agent = graph('gate');
+    await agent.start();
+    const approval = await stepback.answer('no');
+    expect(await agent.invoke({ resume: 'yes' })).toMatchObject({ ran: [], answers: ['no'] });
+    expect(await stepback.stateOf(approval)).toBe('applied');
+  });
+
+  for (const durability of [undefined, 'exit'] as const) {
+    test(`durability ${durability ?? 'as usual'}: an answer that new input skips is not called applied`, async ({
+      graph,
+      stepback,
+    }) => {
+      const agent = graph('agent');
+      await agent.invoke({ prompt: promptFor([EMAIL]), durability });
+      const approval = await stepback.approve();
+      expect((await agent.invoke({ prompt: promptFor(), durability })).ran).toEqual([]);
+      expect(await stepback.stateOf(approval)).toBe('resolved-elsewhere');
+    });
+  }
+}

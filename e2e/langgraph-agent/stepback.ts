@@ -1,0 +1,87 @@
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { openEngine, type Engine } from '#core/engine.ts';
+import { ROOT } from '../../bin/newer-node.js';
+import { expect } from '../support/fixtures.ts';
+import { test as base } from './driver.ts';
+
+/** What differs between the releases of LangGraph that the same tests run against. */
+export interface Release {
+  /** Its middleware stops every call of a response when one is rejected, and it has no delta channels. */
+  old?: boolean;
+  python?: boolean;
+}
+
+/** Stepback's engine on the test's store. Whatever reads syncs first, and expects no problem. */
+class Stepback {
+  readonly call: Engine['call'];
+  readonly #store: string;
+
+  constructor(engine: Engine, store: string) {
+    this.call = engine.call;
+    this.#store = store;
+  }
+
+  async session(thread = 'main') {
+    expect((await this.call('stores.add', { paths: [this.#store] })).problems).toEqual([]);
+    return this.call('sessions.get', { id: thread });
+  }
+
+  async pending(thread = 'main') {
+    const { id } = await this.session(thread);
+    return (await this.call('approvals.list', { sessionId: id, states: ['pending'] })).rows;
+  }
+
+  async onlyPending(thread = 'main') {
+    const pending = await this.pending(thread);
+    expect(pending).toHaveLength(1);
+    return pending[0];
+  }
+
+  async approve(thread = 'main') {
+    const { id } = await this.onlyPending(thread);
+    return this.call('approvals.decide', { id, decision: { type: 'approve' } });
+  }
+
+  async answer(value, thread = 'main') {
+    return this.call('approvals.answer', { id: (await this.onlyPending(thread)).id, value });
+  }
+
+  async stateOf({ id }) {
+    await this.session();
+    return (await this.call('approvals.get', { id })).state;
+  }
+
+  async steps(thread = 'main') {
+    return (await this.call('checkpoints.list', { sessionId: (await this.session(thread)).id })).rows;
+  }
+
+  async fork({ id }) {
+    return (await this.call('forks.create', { checkpointId: id })).nativeId;
+  }
+}
+
+/** Every column of a thread's rows in both tables, and their rowids, which change if a row is written again. */
+export function rowsOf(store: string, thread = 'main'): string {
+  const db = new Database(store, { readonly: true });
+  const rows = ['checkpoints', 'writes'].map((table) =>
+    db.prepare(`SELECT rowid, * FROM ${table} WHERE thread_id = ? ORDER BY rowid`).all(thread),
+  );
+  db.close();
+  return JSON.stringify(rows);
+}
+
+export const test = base.extend<{ stepback: Stepback }>({
+  stepback: async ({ scratch, store }, provide) => {
+    const engine = openEngine({
+      libraryPath: scratch.library,
+      examplesPath: join(ROOT, 'examples'),
+      actor: 'test',
+      machine: { home: scratch.home, platform: process.platform, env: scratch.env },
+    });
+    await provide(new Stepback(engine, store));
+    await engine.close();
+  },
+});
+
+export type Test = typeof test;

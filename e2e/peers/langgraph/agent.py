@@ -1,0 +1,198 @@
+"""A program on the real LangGraph that knows nothing of Stepback: e2e/langgraph-agent/agent.ts, in Python."""
+
+import json
+import operator
+import sqlite3
+import sys
+from typing import Annotated, TypedDict
+from uuid import uuid4
+
+from langchain.agents import create_agent
+from langchain.agents.middleware import HumanInTheLoopMiddleware
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
+from langchain_core.outputs import ChatGeneration, ChatResult
+from langgraph.channels.delta import DeltaChannel
+from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.func import entrypoint, task
+from langgraph.graph import END, START, MessagesState, StateGraph
+from langgraph.types import Command, interrupt
+
+ran = []
+
+
+def run_tool(name, args):
+    ran.append({"name": name, "args": args})
+    return f"{name} ok"
+
+
+def respond(messages):
+    """A prompt is its own script: a line of text, then a line of tool calls for each response."""
+    asked = max(index for index, message in enumerate(messages) if message.type == "human")
+    done = sum(message.type == "ai" for message in messages[asked:])
+    rounds = messages[asked].content.split("\n")[done + 1 :]
+    calls = json.loads(rounds[0]) if rounds else []
+    return AIMessage(
+        id=str(uuid4()),
+        content="" if calls else "Done.",
+        tool_calls=[{**call, "id": str(uuid4())} for call in calls],
+        usage_metadata={"input_tokens": 100, "output_tokens": 10, "total_tokens": 110},
+    )
+
+
+class ScriptedModel(BaseChatModel):
+    @property
+    def _llm_type(self):
+        return "scripted"
+
+    def bind_tools(self, tools, **options):
+        return self
+
+    def _generate(self, messages, stop=None, run_manager=None, **options):
+        return ChatResult(generations=[ChatGeneration(message=respond(messages))])
+
+
+def send_email(to: str, copies: int):
+    """Sends an email."""
+    return run_tool("send_email", {"to": to, "copies": copies})
+
+
+def delete_file(path: str):
+    """Deletes a file."""
+    return run_tool("delete_file", {"path": path})
+
+
+def lookup(query: str):
+    """Looks something up."""
+    return run_tool("lookup", {"query": query})
+
+
+def agent(saver):
+    gates = {"send_email": True, "delete_file": {"allowed_decisions": ["approve", "reject"]}}
+    return create_agent(
+        ScriptedModel(),
+        [send_email, delete_file, lookup],
+        middleware=[HumanInTheLoopMiddleware(gates)],
+        checkpointer=saver,
+    )
+
+
+class Answers(MessagesState):
+    answers: Annotated[list, operator.add]
+
+
+def side_by_side(nodes, saver, state=Answers):
+    graph = StateGraph(state)
+    for name, node in nodes.items():
+        graph.add_node(name, node).add_edge(START, name)
+    return graph.compile(checkpointer=saver)
+
+
+def asking(*questions):
+    return lambda state: {"answers": [interrupt(question) for question in questions]}
+
+
+def running(name):
+    return lambda state: {"answers": [run_tool(name, {})]}
+
+
+def ask_for_number(state):
+    answer = interrupt("How many?")
+    if not isinstance(answer, int):
+        raise ValueError("Not a number.")
+    return {"answers": [answer]}
+
+
+def gate(saver):
+    graph = StateGraph(Answers).add_node("review", asking("Deploy?")).add_node("deploy", running("deploy"))
+    graph.add_edge(START, "review")
+    graph.add_conditional_edges("review", lambda state: "deploy" if state["answers"][-1] == "yes" else END)
+    return graph.compile(checkpointer=saver)
+
+
+def functional(saver):
+    @task
+    def research():
+        return run_tool("research", {})
+
+    @entrypoint(checkpointer=saver)
+    def flow(given):
+        return {"answers": [research().result(), interrupt("Publish?")]}
+
+    return flow
+
+
+class Deltas(TypedDict):
+    messages: Annotated[list, DeltaChannel(lambda state, writes: sum(writes, state))]
+
+
+def gated_tools(state):
+    def result(name, args):
+        allowed = name == "lookup" or interrupt({"tool_call": {"name": name, "args": args}}) == "yes"
+        return run_tool(name, args) if allowed else "no"
+
+    return {
+        "messages": [
+            ToolMessage(result(call["name"], call["args"]), id=str(uuid4()), tool_call_id=call["id"])
+            for call in state["messages"][-1].tool_calls
+        ]
+    }
+
+
+def delta(saver):
+    graph = StateGraph(Deltas).add_node("tools", gated_tools)
+    graph.add_node("model", lambda state: {"messages": [respond(state["messages"])]})
+    graph.add_edge(START, "model").add_edge("tools", "model")
+    graph.add_conditional_edges("model", lambda state: "tools" if state["messages"][-1].tool_calls else END)
+    return graph.compile(checkpointer=saver)
+
+
+GRAPHS = {
+    "agent": agent,
+    "subgraph": lambda saver: side_by_side({"mailer": agent(None)}, saver, MessagesState),
+    "nested": lambda saver: side_by_side({"office": GRAPHS["subgraph"](None)}, saver, MessagesState),
+    "questions": lambda saver: side_by_side({"order": asking("Which colour?", "Which size?")}, saver),
+    "parallel": lambda saver: side_by_side(
+        {"legal": asking("Legal?"), "budget": asking("Budget?"), "research": running("research")}, saver
+    ),
+    "strict": lambda saver: side_by_side({"count": ask_for_number}, saver),
+    "gate": gate,
+    "functional": functional,
+    "delta": delta,
+}
+
+
+def invoke(request, saver):
+    given = None
+    if "prompt" in request:
+        given = {"messages": [HumanMessage(request["prompt"], id=str(uuid4()))]}
+    if "resume" in request:
+        given = Command(resume=request["resume"])
+    configurable = {"thread_id": request["thread"]}
+    if "checkpoint" in request:
+        configurable["checkpoint_id"] = request["checkpoint"]
+    graph = GRAPHS[request["graph"]](saver)
+    try:
+        return graph.invoke(given, {"configurable": configurable}, durability=request.get("durability")) or {}
+    except Exception as error:
+        return {"error": str(error)}
+
+
+store, saver = None, None
+for line in sys.stdin:
+    request = json.loads(line)
+    if request["store"] != store:
+        if saver:
+            saver.conn.close()
+        store = request["store"]
+        saver = SqliteSaver(sqlite3.connect(store, check_same_thread=False))
+    ran.clear()
+    result = invoke(request, saver)
+    reply = {
+        "ran": ran,
+        "asks": [asked.value for asked in result.get("__interrupt__", [])],
+        "messages": [message.content for message in result.get("messages", [])],
+        "answers": result.get("answers", []),
+        "error": result.get("error"),
+    }
+    print(json.dumps(reply), flush=True)
