@@ -6,6 +6,8 @@ const PROBE_BYTES = 32;
 const MIN_MATCH_BYTES = 128;
 const WHOLE_BASE_SEARCHES = 64;
 const NEARBY_BYTES = 4096;
+/** A search of the whole base waits until the unmatched stretch is about this share of it. */
+const WORTH_A_SEARCH = 1 / 128;
 
 function matchForwards(base: Buffer, baseAt: number, target: Buffer, targetAt: number): number {
   const limit = Math.min(base.length - baseAt, target.length - targetAt);
@@ -36,15 +38,15 @@ export function diffBytes(base: Buffer, target: Buffer): DeltaStep[] {
   let searchesLeft = WHOLE_BASE_SEARCHES;
   let [covered, baseEnd] = [0, 0];
 
-  const find = (probe: Buffer): number => {
+  const find = (probe: Buffer, stride: number): number => {
     const nearby = base.subarray(baseEnd, baseEnd + NEARBY_BYTES).indexOf(probe);
     if (nearby !== -1) return baseEnd + nearby;
-    return searchesLeft-- > 0 ? base.indexOf(probe) : -1;
+    return stride >= base.length * WORTH_A_SEARCH && searchesLeft-- > 0 ? base.indexOf(probe) : -1;
   };
 
   // The stride doubles through new content; matching backwards recovers what it jumped over.
   for (let at = 0, stride = PROBE_BYTES; at + PROBE_BYTES <= target.length;) {
-    const found = find(target.subarray(at, at + PROBE_BYTES));
+    const found = find(target.subarray(at, at + PROBE_BYTES), stride);
     let before = 0;
     while (before < Math.min(found, at - covered) && base[found - before - 1] === target[at - before - 1])
       before++;
