@@ -1,9 +1,10 @@
 import { ares } from './ares/index.ts';
 import { codetether } from './codetether/index.ts';
+import { codex } from './codex/index.ts';
 import { enact } from './enact/index.ts';
 import { langgraph } from './langgraph/index.ts';
 import { mobius } from './mobius/index.ts';
 import { openaiAgents } from './openai-agents/index.ts';
 import type { Source } from './source.ts';
 
-export const SOURCES: readonly Source[] = [mobius, ares, enact, codetether, langgraph, openaiAgents];
+export const SOURCES: readonly Source[] = [mobius, ares, enact, codetether, langgraph, openaiAgents, codex];

@@ -1,0 +1,93 @@
+// Puts rollout files together again from what the library keeps.
+import { StepbackError } from '#shared/errors.ts';
+import { asObject, parseJson, type JsonObject } from '#shared/json.ts';
+import type { History, KeptRecord } from '../history.ts';
+import { decodeText } from '../kit/json-file.ts';
+import { bytesOf, recordsInOrder, type Line } from '../kit/transcript/write.ts';
+import type { Address, KeptRollout } from './threads.ts';
+
+/** One rollout that needs no other, unless the library never had its start. */
+export interface WholeRollout {
+  header: KeptRecord;
+  /** The header must lose its `history_base`, because `records` now hold those lines. */
+  absorbsBase: boolean;
+  records: KeptRecord[];
+}
+
+export function addressOf(history: History): Address {
+  return (history.address as Address | null) ?? { rollouts: [], alone: false };
+}
+
+/** The header and whatever else comes before the rollout's first step. */
+function leadingRecords(history: History, { rollout, headerOrder, firstStep }: KeptRollout): KeptRecord[] {
+  // A file that was rewritten leaves the leading lines of its earlier form behind.
+  const end = (firstStep === null ? undefined : history.records(firstStep)[0]?.order) ?? Infinity;
+  return history
+    .records(null)
+    .filter(({ key, order }) => key.startsWith(`${rollout}:`) && order >= (headerOrder ?? 0) && order < end);
+}
+
+/** Where a revert cut between a step's last lines, the next file numbers its own lines from there. */
+function withoutOverlap(records: KeptRecord[]): KeptRecord[] {
+  let next = Infinity;
+  const comesBefore = ({ order }: KeptRecord): boolean => {
+    if (order >= next) return false;
+    next = order;
+    return true;
+  };
+  return records.toReversed().filter(comesBefore).reverse();
+}
+
+function recordsUpTo(history: History, step: string | null): KeptRecord[] {
+  if (step === null) return [];
+  const onPath = history.pathTo(step).flatMap(({ nativeId }) => history.records(nativeId));
+  const { rollouts } = addressOf(history);
+  if (rollouts.length > 1 || rollouts[0]?.base) return withoutOverlap(onPath);
+  // In a file on its own, a rollback leaves the undone lines in place and Codex skips them again.
+  const end = onPath.at(-1)?.order ?? -1;
+  const everyStep = history.checkpoints().map(({ nativeId }) => nativeId);
+  return recordsInOrder(history, everyStep).filter(({ order }) => order <= end);
+}
+
+/** The lines of one of the session's files, as they were read. */
+export function recordsOfFile(history: History, rollout: KeptRollout): KeptRecord[] {
+  const own = recordsUpTo(history, rollout.lastStep).filter(
+    ({ order }) => order > (rollout.headerOrder ?? -1),
+  );
+  return [...leadingRecords(history, rollout), ...own];
+}
+
+/** The thread up to the end of a step, or with null as it now stands. */
+export function wholeRollout(history: History, step: string | null): WholeRollout {
+  const { rollouts } = addressOf(history);
+  const current = rollouts.at(-1);
+  const last = step ?? current?.lastStep ?? history.head()?.nativeId ?? null;
+  const firstStep = last === null ? null : history.pathTo(last)[0]?.nativeId;
+  const opening = rollouts.findLast((rollout) => rollout.firstStep === firstStep);
+  const source = opening ?? current;
+  const [header, ...leading] = source && source.headerOrder !== null ? leadingRecords(history, source) : [];
+  if (!header)
+    throw new StepbackError(
+      'unsupported',
+      'The first line of this rollout was damaged, and Codex cannot resume a thread without it.',
+    );
+  return {
+    header,
+    absorbsBase: !opening,
+    records: [...(opening ? leading : []), ...recordsUpTo(history, last)],
+  };
+}
+
+/** The header as a record that can be edited. */
+export function headerOf({ header, absorbsBase }: WholeRollout): JsonObject & { payload: JsonObject } {
+  const record = asObject(parseJson(decodeText(header.bytes)));
+  const payload = asObject(record.payload);
+  if (!absorbsBase || !payload.history_base) return { ...record, payload };
+  const { history_base: _base, forked_from_ordinal_exclusive: _cut, ...alone } = payload;
+  return { ...record, ordinal: 0, payload: alone };
+}
+
+export function* linesOf(rollout: WholeRollout, header?: JsonObject): Generator<Line> {
+  yield header || rollout.absorbsBase ? JSON.stringify(header ?? headerOf(rollout)) : rollout.header.bytes;
+  yield* bytesOf(rollout.records);
+}

@@ -1,0 +1,107 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { asObject } from '#shared/json.ts';
+import { isFolder } from '../kit/file-stamp.ts';
+import type { TranscriptLayout } from '../kit/transcript/format.ts';
+import type { Candidate, Detection, Machine } from '../source.ts';
+
+export const TITLES_FILE = 'session_index.jsonl';
+const [LIVE, ARCHIVE] = ['sessions', 'archived_sessions'];
+const DATE_FOLDERS = 3;
+
+const UUID = '[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}';
+const ROLLOUT_NAME = new RegExp(
+  String.raw`^rollout-(\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d)-(${UUID})(?:_(${UUID}))?\.jsonl(?:\.zst)?$`,
+);
+
+export type RolloutName = {
+  /** Local time, as `2026-12-25T11-09-03`. */
+  time: string;
+  thread: string;
+  /** The thread's id, until a revert starts another file. */
+  rollout: string;
+};
+
+export function isUuid(text: string): boolean {
+  return new RegExp(`^${UUID}$`).test(text);
+}
+
+export function parseName(path: string): RolloutName | null {
+  const [, time, thread, rollout = thread] = ROLLOUT_NAME.exec(basename(path)) ?? [];
+  return time && thread && rollout ? { time, thread, rollout } : null;
+}
+
+export function nameTime(date: Date): string {
+  const local = new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
+  return local.toISOString().slice(0, 19).replaceAll(':', '-');
+}
+
+export function fileName({ time, thread, rollout }: RolloutName): string {
+  return `rollout-${time}-${thread}${rollout === thread ? '' : `_${rollout}`}.jsonl`;
+}
+
+/** Where Codex looks for a rollout that is not archived, below its root. */
+export function liveFolder({ time }: RolloutName): string {
+  return join(LIVE, ...time.slice(0, 10).split('-'));
+}
+
+export function isArchived(name: string): boolean {
+  return name.startsWith(`${ARCHIVE}/`);
+}
+
+export const layout: TranscriptLayout = {
+  folders: [
+    { name: '', depth: 0 },
+    { name: LIVE, depth: DATE_FOLDERS },
+    { name: ARCHIVE, depth: 0 },
+  ],
+  identify(name) {
+    if (name === TITLES_FILE) return name;
+    return name.startsWith(`${LIVE}/`) || isArchived(name) ? (parseName(name)?.rollout ?? null) : null;
+  },
+};
+
+/** The Codex root that a rollout lies in, if it lies in one. */
+export function rootOf(file: string): string | null {
+  const folder = dirname(file);
+  const aboveDates = resolve(folder, '../'.repeat(DATE_FOLDERS));
+  if (basename(folder) === ARCHIVE) return dirname(folder);
+  return basename(aboveDates) === LIVE ? dirname(aboveDates) : null;
+}
+
+function holdsRollout(folder: string, depth: number): boolean {
+  if (!isFolder(folder)) return false;
+  return readdirSync(folder, { withFileTypes: true }).some((entry) =>
+    entry.isDirectory()
+      ? depth > 0 && /^\d+$/.test(entry.name) && holdsRollout(join(folder, entry.name), depth - 1)
+      : parseName(entry.name) !== null,
+  );
+}
+
+/** Goes by names alone. A root with no thread yet is claimed too, so that nothing reads its credentials. */
+function isRoot(path: string): boolean {
+  return (
+    [TITLES_FILE, 'state_5.sqlite'].some((name) => existsSync(join(path, name))) ||
+    (basename(path) === '.codex' && existsSync(join(path, 'auth.json'))) ||
+    holdsRollout(join(path, LIVE), DATE_FOLDERS) ||
+    holdsRollout(join(path, ARCHIVE), 0)
+  );
+}
+
+export function detect(candidate: Candidate): Detection | null {
+  const { path } = candidate;
+  if (candidate.kind === 'sqlite') return null;
+  if (candidate.kind === 'folder') {
+    const root = [LIVE, ARCHIVE].includes(basename(path)) ? dirname(path) : path;
+    return isRoot(root) ? { store: root } : null;
+  }
+  const first = asObject(candidate.values[0]);
+  const named = parseName(path) !== null;
+  if (!named && !(first.type === 'session_meta' && asObject(first.payload).id)) return null;
+  return { store: (named && !candidate.alone && rootOf(path)) || path };
+}
+
+export function discover({ home, env }: Machine): string[] {
+  const roots = [env.CODEX_HOME, join(home, '.codex')].flatMap((root) => (root ? resolve(root) : []));
+  return [...new Set(roots)].filter(isRoot);
+}

@@ -1,0 +1,62 @@
+import { StepbackError } from '#shared/errors.ts';
+import type { History } from '../history.ts';
+import { listFiles } from '../kit/transcript/files.ts';
+import { bytesOf, requireFreePath, writeTranscript, type Line } from '../kit/transcript/write.ts';
+import type { Source } from '../source.ts';
+import { destinationOf, resumeGuidance, type Destination } from './destination.ts';
+import { addressOf, linesOf, recordsOfFile, wholeRollout } from './kept-lines.ts';
+import { isUuid, layout, type RolloutName } from './layout.ts';
+import type { KeptRollout } from './threads.ts';
+
+interface Restored {
+  name: RolloutName;
+  lines: Iterable<Line>;
+}
+
+/** A base is found by its byte offset, so it must come back exactly as it was, or still be there. */
+function baseWillHold(
+  history: History,
+  { base }: KeptRollout,
+  present: ReadonlyMap<string, unknown>,
+): boolean {
+  if (!base) return true;
+  const own = addressOf(history).rollouts.find(({ rollout }) => rollout === base.rollout);
+  if (!own) return present.has(base.rollout);
+  const before = recordsOfFile(history, own).filter(({ order }) => order < base.endOrdinal);
+  return before.reduce((offset, { bytes }) => offset + bytes.length + 1, 0) === base.endOffset;
+}
+
+/** Each file as it was, which also mends the forks that point into them. Failing that, one that needs no other. */
+function filesToWrite(
+  history: History,
+  first: KeptRollout,
+  present: ReadonlyMap<string, unknown>,
+): Restored[] {
+  const { rollouts, alone } = addressOf(history);
+  const holds = (rollout: KeptRollout): boolean =>
+    rollout.headerOrder !== null && baseWillHold(history, rollout, present);
+  // Codex would take a revert's file for the current one, though the original has been continued since.
+  const outdated = first.rollout !== first.thread;
+  if (!alone && !outdated && rollouts.every(holds))
+    return rollouts.map((rollout) => ({ name: rollout, lines: bytesOf(recordsOfFile(history, rollout)) }));
+  return [{ name: { ...first, rollout: first.thread }, lines: linesOf(wholeRollout(history, null)) }];
+}
+
+export const restore: NonNullable<Source['restore']> = async (store, history) => {
+  const { rollouts, alone } = addressOf(history);
+  const [first] = rollouts;
+  if (!first || !isUuid(first.thread))
+    throw new StepbackError('unsupported', 'This thread has no id that Codex would accept.');
+  const present = listFiles(layout, store.path).files;
+  const twin = rollouts.flatMap(({ rollout }) => present.get(rollout) ?? [])[0];
+  if (twin) throw new StepbackError('conflict', `${twin.path}: Codex already has this thread.`);
+
+  const placeOf = (name: RolloutName): Destination => {
+    const destination = destinationOf(store.path, history, name);
+    return alone ? { ...destination, path: store.path.replace(/\.zst$/, '') } : destination;
+  };
+  const files = filesToWrite(history, first, present).map((file) => ({ ...file, ...placeOf(file.name) }));
+  for (const { path } of files) requireFreePath(path);
+  for (const { path, lines } of files) await writeTranscript(path, lines);
+  return { paths: files.map(({ path }) => path), resume: resumeGuidance(placeOf(first), first, history.cwd) };
+};

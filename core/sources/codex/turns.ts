@@ -1,0 +1,87 @@
+import { plural } from '#shared/format.ts';
+import { asNumber, asString, type JsonObject } from '#shared/json.ts';
+import type { Item } from '#shared/model/item.ts';
+import { errorText } from './content.ts';
+import { fieldsOf, settingsOf } from './fields.ts';
+import { timeOfId } from './header.ts';
+import { isUuid } from './layout.ts';
+import type { Steps } from './steps.ts';
+
+export function endInheritance({ state }: Steps): void {
+  state.inherited = false;
+  state.lastInheritedStep = state.head;
+  state.status = 'idle';
+  state.error = null;
+}
+
+/** A copied line gets a new timestamp, but its turn's id still holds the time at which the turn began. */
+function predatesThread({ state }: Steps, turn: string): boolean {
+  const [began, created] = [timeOfId(turn), state.header?.at];
+  return Boolean(began && created && began < created);
+}
+
+export function startTurn(steps: Steps, payload: JsonObject): Item[] {
+  const { state } = steps;
+  const turn = asString(payload.turn_id) ?? '';
+  const marked = typeof state.header?.subagent?.ownFrom === 'number';
+  if (state.inherited && !marked && !predatesThread(steps, turn)) endInheritance(steps);
+  if (isUuid(turn) && turn !== state.turn) [state.turn, state.stepsInTurn] = [turn, 0];
+  state.calls = state.calls.filter((call) => call.stage === 'running');
+  state.promptCopy = null;
+  state.status = 'running';
+  state.error = null;
+  Object.assign(state.settings, settingsOf(payload));
+
+  // A subagent's first step opens with the context that it was given.
+  const { step } = state;
+  const holdsContext = step?.phase === 'opening' && (state.inherited || step.id === state.lastInheritedStep);
+  if (!(state.header?.subagent && holdsContext)) steps.open('opening');
+  return [];
+}
+
+export function readTurnContext(steps: Steps, payload: JsonObject): Item[] {
+  const { state } = steps;
+  state.model = asString(payload.model) ?? state.model;
+  Object.assign(state.settings, settingsOf(payload));
+  if (state.step?.phase === 'opening') {
+    const values = { ...state.settings, ...(state.turn && { turn_id: state.turn }) };
+    steps.update(state.step.id).body = { fields: fieldsOf('Turn', values) };
+  }
+  return [];
+}
+
+export function failTurn(steps: Steps, error: string): void {
+  const { state } = steps;
+  if (steps.carrying) return;
+  state.status = 'failed';
+  state.error = error;
+  steps.update((state.step ?? steps.open('opening')).id).error = error;
+}
+
+export function completeTurn(steps: Steps, { error }: JsonObject): Item[] {
+  if (error) failTurn(steps, errorText(error));
+  else if (steps.state.status !== 'failed') steps.state.status = 'completed';
+  return [];
+}
+
+export function abortTurn({ state }: Steps, { reason }: JsonObject): Item[] {
+  state.status = 'halted';
+  const name =
+    reason === 'interrupted' ? 'Turn interrupted' : `Turn aborted: ${asString(reason) ?? 'no reason given'}`;
+  return [{ kind: 'event', name, level: 'warning' }];
+}
+
+/** The undone steps stay, and what follows branches off before them. */
+export function rollBack(steps: Steps, payload: JsonObject): Item[] {
+  const { state } = steps;
+  const count = asNumber(payload.num_turns) ?? 0;
+  const [before] = count >= 1 ? state.beforePrompts.splice(-count) : [];
+  if (before !== undefined && !steps.carrying) {
+    state.head = before;
+    // In a step of its own, so that a fork of the last undone step does not undo it again.
+    steps.open(before === null ? 'opening' : 'prompt');
+    state.status = 'idle';
+    state.error = null;
+  }
+  return [{ kind: 'event', name: `${plural(count, 'turn')} undone`, level: 'info' }];
+}

@@ -1,0 +1,86 @@
+import { rmSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import {
+  added,
+  addedFixture,
+  event,
+  expectedOf,
+  filesOf,
+  message,
+  rootWith,
+  THREAD,
+  turn,
+} from '#testing/codex.ts';
+import { copyFixture } from '#testing/scratch.ts';
+
+const { totals, sessions } = expectedOf('both-dialects');
+
+test('totals and each session’s own usage are what the model server reported', async () => {
+  const { engine, session, steps } = await addedFixture('both-dialects');
+  expect(await engine.call('usage.report', {})).toMatchObject({
+    total: totals.recorded,
+    responses: totals.responses,
+  });
+  for (const { id, own, responses } of sessions) {
+    expect((await session(id)).usage).toEqual(own.recorded);
+    const paid = (await steps(id)).filter((step) => step.usage);
+    expect(paid.map(({ usage, model, kind }) => [usage, model, kind === 'compaction'])).toEqual(
+      responses.map(({ recorded, model, kind }) => [recorded, model, kind === 'compaction']),
+    );
+    expect(paid.map(({ tools }) => tools.filter((tool) => !tool.callId.startsWith('exec-')))).toEqual(
+      responses.map(({ toolCalls }) =>
+        toolCalls.map(({ id: callId, name, outcome }) => ({ callId, name, outcome, called: true })),
+      ),
+    );
+  }
+});
+
+test.each(['paginated', 'legacy'])('undone turns count and inherited ones do not: %s', async (fixture) => {
+  const { session } = await addedFixture(fixture);
+  for (const [id, served] of Object.entries(expectedOf(fixture).served))
+    expect((await session(id)).usage).toEqual(served);
+});
+
+test('a fork or subagent counts only its own responses when its parent is absent', async () => {
+  const root = copyFixture('codex/both-dialects');
+  const children = sessions.filter((each) => each.forkedFrom ?? each.subagentOf);
+  for (const child of children) rmSync(filesOf(root, child.forkedFrom ?? child.subagentOf)[0]);
+  const { session } = await added(root);
+  expect(children).toHaveLength(3);
+  for (const { id, own } of children) expect((await session(id)).usage).toEqual(own.recorded);
+});
+
+const tokens = (output) => ({ input_tokens: 10, output_tokens: output });
+const count = (total, last) =>
+  event('token_count', { info: { total_token_usage: tokens(total), last_token_usage: tokens(last) } });
+const record = (response_id, output) => ({
+  type: 'token_usage_record',
+  payload: { response_id, thread_id: THREAD, usage: tokens(output) },
+});
+const answer = message('assistant', 'Yes.');
+
+test.each([
+  ['equal counts of two responses', [answer, count(5, 5), count(5, 5), answer, count(10, 5)], [5, 5]],
+  ['a record that is repeated', [answer, record('a', 5), record('a', 5), count(5, 5)], [5]],
+  ['a record after its count', [answer, count(5, 5), record('a', 5)], [5]],
+  [
+    'a thread that a newer release continues',
+    [answer, count(5, 5), ...turn(2, 'More'), answer, record('a', 5), count(10, 5)],
+    [5, 5],
+  ],
+  [
+    'a thread that an older release continues',
+    [answer, record('a', 5), count(5, 5), ...turn(2, 'More'), answer, count(12, 7)],
+    [5, 7],
+  ],
+  ['a count that only a resume writes', [answer, record('a', 5), ...turn(2, 'More'), count(5, 5)], [5]],
+])('each response counts once: %s', async (_name, records, outputs) => {
+  const { engine, steps } = await added(rootWith([...turn(1, 'Go'), ...records]));
+  expect((await steps(THREAD)).flatMap((step) => step.usage?.output ?? [])).toEqual(outputs);
+  expect((await engine.call('usage.report', {})).responses).toBe(outputs.length);
+});
+
+test('a thread without usage lines has none recorded', async () => {
+  const { session } = await added(rootWith([...turn(1, 'Go'), answer, event('token_count', { info: null })]));
+  expect((await session(THREAD)).usage).toBeNull();
+});
