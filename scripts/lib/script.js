@@ -26,9 +26,11 @@ export async function script(main) {
       await handOver(node, { ...process.env, PATH: [dirname(node), process.env.PATH].join(delimiter) });
     }
     endWithOlderNode();
+    // npm passes our .npmrc on, but the agent programs that tests install do need their scripts.
+    delete process.env.npm_config_ignore_scripts;
     if (lacksPackages()) {
       say('Installing npm packages.');
-      await runNpm(['install', '--no-save', '--include=dev']);
+      await runNpm(['install', '--no-save', '--include=dev', '--ignore-scripts']);
     }
     process.exitCode = await main(process.argv.slice(2));
   } catch (error) {
