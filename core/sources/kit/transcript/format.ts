@@ -43,6 +43,8 @@ export interface TranscriptFormat<State extends Json> extends TranscriptLayout {
   sessionOf(state: State): SessionRef | null;
   /** A small file that is rewritten in place, and so is read from its start whenever it changes. */
   isRewritten?(file: TranscriptFile): boolean;
+  /** Something outside the file has changed what it means, so it is read again from its start. */
+  isOutdated?(state: State): boolean;
   /** Files are read by rank, lowest first, and then newest first. */
   rank?(file: TranscriptFile): number;
   /** What else follows when a file is deleted. */

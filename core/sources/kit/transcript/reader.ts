@@ -71,7 +71,9 @@ export class TranscriptReader<State extends Json> implements StoreReader {
 
   #isRead(file: FoundFile): boolean {
     const cursor = this.#cursorOf(file.id);
-    return cursor?.stamp === file.stamp && cursor.name === file.name;
+    return (
+      cursor?.stamp === file.stamp && cursor.name === file.name && !this.#format.isOutdated?.(cursor.state)
+    );
   }
 
   /** Null when a file has left its place or has a twin, which only a full listing can sort out. */
@@ -104,7 +106,8 @@ export class TranscriptReader<State extends Json> implements StoreReader {
   async #continues(file: FoundFile, cursor: FileCursor<State>): Promise<boolean> {
     // One that was deleted and came back, as a restored one does, need not have the same lines.
     const replaced = cursor.name === null || (cursor.name === file.name && cursor.inode !== inodeOf(file));
-    return !replaced && !this.#format.isRewritten?.(file) && continuesAt(file.path, cursor.position);
+    if (replaced || this.#format.isRewritten?.(file) || this.#format.isOutdated?.(cursor.state)) return false;
+    return continuesAt(file.path, cursor.position);
   }
 
   async *#readFile(file: FoundFile): AsyncGenerator<Batch> {
