@@ -1,0 +1,67 @@
+import { randomUUID } from 'node:crypto';
+import { basename, dirname, join } from 'node:path';
+import { StepbackError } from '#shared/errors.ts';
+import { asObject } from '#shared/json.ts';
+import type { History, KeptCheckpoint, KeptRecord } from '../history.ts';
+import { parseJsonBytes } from '../kit/json-file.ts';
+import { recordsInOrder, requireFreePath, writeTranscript } from '../kit/transcript/write.ts';
+import type { ForkRequest, PreparedFork } from '../source.ts';
+import { isSessionId, roleOf } from './layout.ts';
+import { homeOf, resumeGuidance } from './resume.ts';
+
+/** The lines of a step and its ancestors, which leaves out abandoned branches and bookkeeping. */
+export function recordsUpTo(history: History, { nativeId }: KeptCheckpoint): KeptRecord[] {
+  return recordsInOrder(
+    history,
+    history.pathTo(nativeId).map((step) => step.nativeId),
+  );
+}
+
+/** Marks each line as Claude Code's own forks do, so that any reader can tell who paid for it. */
+function* forkLines({ history, checkpoint }: ForkRequest, sessionId: string): Generator<string> {
+  const parent = history.ref.nativeId;
+  yield JSON.stringify({
+    type: 'custom-title',
+    customTitle: `${history.title.replace(/ \(fork\)$/, '')} (fork)`,
+    sessionId,
+  });
+  for (const record of recordsUpTo(history, checkpoint)) {
+    const line = asObject(parseJsonBytes(record.bytes));
+    if (typeof line.uuid !== 'string') continue;
+    if (line.type === 'assistant') line.requestSessionId ??= parent;
+    yield JSON.stringify({ ...line, sessionId, forkedFrom: { sessionId: parent, messageUuid: line.uuid } });
+  }
+}
+
+export function prepareFork(request: ForkRequest): PreparedFork {
+  const { store, history, checkpoint } = request;
+  const home = homeOf(store.path, history);
+  const chosen = home ? undefined : request.path;
+  // A file that is named like a session is that session.
+  const id = (chosen && roleOf(basename(chosen))?.session) ?? request.nativeId ?? randomUUID();
+  if (!isSessionId(id))
+    throw new StepbackError('invalid', `"${id}" cannot be the fork's session id: Claude Code needs a UUID.`);
+  if (history.other({ nativeId: id }))
+    throw new StepbackError('conflict', `A session with the id ${id} exists.`);
+  const path = chosen ?? join(home?.folder ?? dirname(store.path), `${id}.jsonl`);
+  if (!path.endsWith('.jsonl'))
+    throw new StepbackError('invalid', `${path}: Claude Code resumes only a file whose name ends in .jsonl.`);
+  requireFreePath(path);
+
+  const resume = resumeGuidance(path, history.cwd);
+  return {
+    plan: {
+      nativeId: id,
+      path,
+      pathIsChoosable: home === null,
+      writes: `A new transcript with the conversation up to step ${checkpoint.step}.`,
+      toolsThatRunAgain: [],
+      warnings: [],
+      resume,
+    },
+    async write() {
+      await writeTranscript(path, forkLines(request, id));
+      return { ref: { nativeId: id }, path, resume };
+    },
+  };
+}

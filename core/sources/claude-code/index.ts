@@ -1,0 +1,29 @@
+import { watchTranscripts } from '../kit/transcript/files.ts';
+import { TranscriptReader } from '../kit/transcript/reader.ts';
+import { bytesOf, withNewlines } from '../kit/transcript/write.ts';
+import type { Source } from '../source.ts';
+import { prepareFork, recordsUpTo } from './fork.ts';
+import { formatOf } from './format.ts';
+import { detect, discover, layoutOf } from './layout.ts';
+import { restore, wholeTranscript } from './restore.ts';
+
+export const claudeCode: Source = {
+  name: 'claude-code',
+  label: 'Claude Code',
+  reads: "Claude Code's folder (~/.claude), one project's folder in it, or one transcript",
+  discover,
+  detect,
+  watch: (store) => watchTranscripts(layoutOf(store), store),
+  open: (store) => new TranscriptReader(formatOf(store), store),
+  exportNative: (history, checkpoint) => ({
+    extension: 'jsonl',
+    chunks: () =>
+      checkpoint ? withNewlines(bytesOf(recordsUpTo(history, checkpoint))) : wholeTranscript(history),
+  }),
+  approvals: {
+    obstacle:
+      'A transcript cannot carry a decision. Claude Code asks Stepback through a hook: run `stepback hook install claude-code`.',
+  },
+  prepareFork,
+  restore,
+};

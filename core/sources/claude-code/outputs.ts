@@ -1,0 +1,45 @@
+// Claude Code saves an oversized tool output to a file, and gives the model a preview.
+import { lstatSync, readFileSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { asNumber, asObject, asString, type JsonObject } from '#shared/json.ts';
+import type { ToolResultItem } from '#shared/model/item.ts';
+import type { Layout } from './layout.ts';
+
+const MAX_OUTPUT_BYTES = 16 * 2 ** 20;
+const NAMED_IN_PREVIEW = /^<persisted-output>\n.*saved to: (.+)/;
+const OUTPUT_PATH = /(?:^|[/\\])([\w-]+)[/\\]([\w-]+)[/\\]tool-results[/\\](\w[\w-]*\.txt)$/;
+
+export type SavedOutput = { path: string; size: number };
+
+export function savedOutputOf({ text }: ToolResultItem, line: JsonObject): SavedOutput | null {
+  const { persistedOutputPath, persistedOutputSize } = asObject(line.toolUseResult);
+  const path = asString(persistedOutputPath) ?? NAMED_IN_PREVIEW.exec(text)?.[1];
+  const size = asNumber(persistedOutputSize) ?? 1;
+  return path !== undefined && OUTPUT_PATH.test(path) && size <= MAX_OUTPUT_BYTES ? { path, size } : null;
+}
+
+/** Only the end of the recorded path is used, so it stays inside the store, even one that has been copied. */
+export function locateOutput(layout: Layout, recorded: string): string | null {
+  const [, slug = '', session = '', name] = OUTPUT_PATH.exec(recorded) ?? [];
+  const folder = layout.folderOf(slug);
+  return folder && name ? join(folder, session, 'tool-results', name) : null;
+}
+
+/** Its path once it is all there, and reached through no link. */
+export function wholeOutputPath(layout: Layout, { path: recorded, size }: SavedOutput): string | null {
+  const path = locateOutput(layout, recorded);
+  try {
+    if (path === null) return null;
+    const stats = lstatSync(path);
+    const fits = stats.isFile() && stats.size >= size && stats.size <= MAX_OUTPUT_BYTES;
+    const base = layout.root ? join(layout.root, 'projects') : layout.store;
+    return fits && realpathSync(path) === realpathSync(base) + path.slice(base.length) ? path : null;
+  } catch {
+    return null;
+  }
+}
+
+export function readOutput(layout: Layout, output: SavedOutput): Buffer | null {
+  const path = wholeOutputPath(layout, output);
+  return path === null ? null : readFileSync(path);
+}

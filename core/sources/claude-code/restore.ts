@@ -1,0 +1,66 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeNewFile, type FileContent } from '#core/whole-file.ts';
+import type { Guidance } from '#shared/model/field.ts';
+import type { History, KeptRecord } from '../history.ts';
+import { bytesOf, recordsInOrder, requireFreePath, withNewlines } from '../kit/transcript/write.ts';
+import type { StoreAccess } from '../source.ts';
+import { layoutOf, MODEL_CALLS_NAME } from './layout.ts';
+import { locateOutput } from './outputs.ts';
+import { homeOf, resumeGuidance, type Home } from './resume.ts';
+import { RECORD } from './state.ts';
+
+type KeptFile = [path: string, content: FileContent];
+
+function recordsOfType(records: KeptRecord[], type: string): KeptRecord[] {
+  return records.filter((record) => record.type === type);
+}
+
+/** Every line that the transcript had, abandoned branches and bookkeeping included. */
+export function wholeTranscript(history: History): Iterable<Uint8Array | string> {
+  const records = recordsInOrder(history, [null, ...history.checkpoints().map((step) => step.nativeId)]);
+  return withNewlines(bytesOf(recordsOfType(records, RECORD.line)));
+}
+
+/** The files that go with a transcript: its subagents, oversized outputs and model calls. */
+function* sideFiles(store: string, history: History, { folder, path, role }: Home): Generator<KeptFile> {
+  const records = history.records(null);
+  for (const record of recordsOfType(records, RECORD.output)) {
+    const output = locateOutput(layoutOf(store), record.key);
+    if (output) yield [output, record.bytes];
+  }
+  for (const record of recordsOfType(records, RECORD.meta))
+    yield [path.replace(/\.jsonl$/, '.meta.json'), record.bytes];
+  const calls = recordsOfType(records, RECORD.modelCall);
+  if (calls.length > 0 && role.kind === 'transcript')
+    yield [join(folder, role.session, MODEL_CALLS_NAME), withNewlines(bytesOf(calls))];
+
+  for (const subagent of history.subagents()) {
+    const home = homeOf(store, subagent);
+    if (!home) continue;
+    yield* sideFiles(store, subagent, home);
+    yield [home.path, wholeTranscript(subagent)];
+  }
+}
+
+export async function restore(
+  { path: store }: StoreAccess,
+  history: History,
+): Promise<{ paths: string[]; resume: Guidance }> {
+  const home = homeOf(store, history);
+  const transcript = home?.path ?? store;
+  requireFreePath(transcript);
+  const written = [];
+  for (const [path, content] of home ? sideFiles(store, history, home) : []) {
+    if (existsSync(path)) continue;
+    await writeNewFile(path, content);
+    written.push(path);
+  }
+  // It comes last, so that a restore that was cut short can be done again.
+  await writeNewFile(transcript, wholeTranscript(history));
+
+  const resume = history.ref.scope
+    ? { text: 'This is a subagent. It continues only from the session that started it.' }
+    : resumeGuidance(transcript, history.cwd);
+  return { paths: [transcript, ...written], resume };
+}

@@ -1,0 +1,48 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
+import { asObject, asString } from '#shared/json.ts';
+import type { Guidance } from '#shared/model/field.ts';
+import type { History } from '../history.ts';
+import { shellSnippet } from '../kit/shell.ts';
+import { layoutOf, roleOf, type Role } from './layout.ts';
+
+export interface Home {
+  /** The folder of the session's project. */
+  folder: string;
+  path: string;
+  role: Role;
+}
+
+/** Where the session's transcript belongs in the store. Null for a lone file. */
+export function homeOf(store: string, { address }: History): Home | null {
+  const [slug, name] = [asString(asObject(address).slug), asString(asObject(address).name)];
+  const folder = slug && layoutOf(store).folderOf(slug);
+  const role = name && roleOf(name);
+  return folder && role ? { folder, path: join(folder, name), role } : null;
+}
+
+function isDefaultRoot(root: string): boolean {
+  const usual = join(homedir(), '.claude');
+  return root === (existsSync(usual) ? realpathSync(usual) : usual);
+}
+
+/** How to continue the transcript at `path`. Claude Code finds one by its id only under its own `projects/`. */
+export function resumeGuidance(path: string, cwd: string | null): Guidance {
+  const projects = dirname(dirname(path));
+  const role = roleOf(basename(path));
+  const listed = basename(projects) === 'projects' && role?.kind === 'transcript';
+  const words = ['claude', '--resume', listed ? role.session : path];
+  const root = dirname(projects);
+  const snippet = shellSnippet(
+    'In a terminal',
+    words,
+    cwd,
+    listed && !isDefaultRoot(root) ? { CLAUDE_CONFIG_DIR: root } : {},
+  );
+  const warning =
+    cwd && !existsSync(cwd)
+      ? `The folder ${cwd} is not there. Run the command in the project's folder.`
+      : undefined;
+  return { text: 'Continue it in Claude Code.', warning, snippets: [snippet] };
+}

@@ -1,0 +1,116 @@
+import { asArray, asNumber, asObject, asString } from '#shared/json.ts';
+import type { Field } from '#shared/model/field.ts';
+import type { CheckpointUpdate } from '../updates.ts';
+import { textOf, type Entry, type EntryKind } from './entry.ts';
+import { tagText } from './items.ts';
+import type { Outline, Placement } from './outline.ts';
+
+const OBSTACLES = {
+  subagent: { reason: 'Claude Code cannot resume a subagent by itself. Fork the session that started it.' },
+  openCall: { reason: 'A tool call in this step has no result, and Claude Code would make one up.' },
+  thinking: { reason: 'This response has only thinking so far, which Claude Code would drop.' },
+  boundary: { reason: 'This compaction has no summary yet, so the conversation would be lost.' },
+  failure: { reason: 'This request failed, and added nothing to the conversation.' },
+  empty: { reason: 'The conversation has not started at this step.' },
+};
+
+/** How far the latest step has got. */
+export type StepProgress = {
+  /** The time of the last line that was placed. */
+  lastAt: number | null;
+  /** When its request was sent, as near as the file says. */
+  since: number | null;
+  /** It has more than thinking. */
+  spoke: boolean;
+  /** The most output tokens that any line of it reported. */
+  output: number;
+  /** The lines that its compaction keeps beside the summary. */
+  preserved: string[];
+  fields: { name: string; label: string; value: string | number; format: Field['format'] }[];
+};
+
+export function noProgress(): StepProgress {
+  return { lastAt: null, since: null, spoke: false, output: -1, preserved: [], fields: [] };
+}
+
+function compactionFields({ value }: Entry): StepProgress['fields'] {
+  const { trigger, preTokens, postTokens } = asObject(value.compactMetadata);
+  const fields = [
+    { name: 'trigger', label: 'Trigger', value: asString(trigger), format: 'text' },
+    { name: 'preTokens', label: 'Tokens before', value: asNumber(preTokens), format: 'count' },
+    { name: 'postTokens', label: 'Tokens after', value: asNumber(postTokens), format: 'count' },
+  ] as const;
+  return fields.flatMap((field) => (field.value === undefined ? [] : { ...field, value: field.value }));
+}
+
+function compactionBody({ fields }: StepProgress, context: string[]): CheckpointUpdate['body'] {
+  return { context, fields: fields.map((field) => ({ ...field, group: 'Compaction' })) };
+}
+
+const OPENINGS: Partial<Record<EntryKind, (entry: Entry) => Partial<CheckpointUpdate>>> = {
+  prompt: () => ({}),
+  command: () => ({}),
+  caveat: () => ({}),
+  response: () => ({}),
+  results: () => ({}),
+  summary: () => ({ kind: 'compaction' }),
+  notification: ({ blocks }) => ({ preview: tagText(textOf(blocks), 'summary') }),
+  failure: ({ blocks }) => ({ kind: 'response', error: textOf(blocks), forkObstacle: OBSTACLES.failure }),
+  boundary: ({ value }) => ({
+    kind: 'compaction',
+    preview: 'Conversation compacted',
+    durationMs: asNumber(asObject(value.compactMetadata).durationMs),
+    forkObstacle: OBSTACLES.boundary,
+  }),
+};
+
+function openStep(update: CheckpointUpdate, entry: Entry, progress: StepProgress): void {
+  const opening = OPENINGS[entry.kind]?.(entry) ?? {
+    preview: 'Session start',
+    forkObstacle: OBSTACLES.empty,
+  };
+  Object.assign(update, { at: entry.at, forkObstacle: null }, opening);
+  Object.assign(progress, noProgress(), { since: progress.lastAt });
+  if (entry.kind !== 'boundary') return;
+  const { uuids } = asObject(asObject(entry.value.compactMetadata).preservedMessages);
+  progress.preserved = asArray(uuids).flatMap((uuid) => asString(uuid) ?? []);
+  progress.fields = compactionFields(entry);
+  update.body = compactionBody(progress, []);
+}
+
+export interface StepContext {
+  outline: Outline;
+  progress: StepProgress;
+  isSubagent: boolean;
+}
+
+/** Adds to a step's update what a line changes about the step itself. */
+export function advanceStep(
+  update: CheckpointUpdate,
+  entry: Entry,
+  { step, opened }: Placement,
+  { outline, progress, isSubagent }: StepContext,
+): void {
+  const { kind, at, uuid } = entry;
+  if (opened) openStep(update, entry, progress);
+  const latest = outline.state.step?.id === step ? outline.state.step : null;
+
+  if (kind === 'response')
+    progress.spoke ||= entry.blocks.some(({ type }) => !asString(type)?.endsWith('thinking'));
+  if (kind === 'response' || kind === 'results') {
+    const onlyThinking = latest?.kind === 'response' && !progress.spoke;
+    update.forkObstacle = outline.hasOpenCalls(step)
+      ? OBSTACLES.openCall
+      : onlyThinking
+        ? OBSTACLES.thinking
+        : null;
+    if (latest && at !== null && progress.since !== null && at >= progress.since)
+      update.durationMs = at - progress.since;
+  }
+  if (kind === 'summary' && latest?.kind === 'boundary' && uuid !== null) {
+    update.body = compactionBody(progress, [uuid, ...progress.preserved]);
+    update.forkObstacle = null;
+  }
+  if (isSubagent) update.forkObstacle = OBSTACLES.subagent;
+  progress.lastAt = at ?? progress.lastAt;
+}
