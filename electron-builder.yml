@@ -5,6 +5,8 @@ directories:
 
 # Everything is bundled except better-sqlite3, of which only the loader and this system's binary are needed.
 files:
+  - bin/**
+  - dist/cli/**
   - dist/electron/**
   - dist/renderer/**
   - LICENSE

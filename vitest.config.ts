@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['{shared,core,cli,electron,renderer,scripts}/**/*.test.{ts,tsx}'],
+    include: ['{shared,core,cli,agent,electron,renderer,scripts}/**/*.test.{ts,tsx}'],
     setupFiles: ['testing/scratch-home.ts'],
     // Generous, because a timeout here only guards against a hang.
     testTimeout: 120_000,

@@ -16,6 +16,12 @@ export function printJson(value: unknown): void {
   hasPrinted = true;
 }
 
+/** On one line, for a program that reads it as one. `done` hears whether it could be written. */
+export function printJsonLine(value: unknown, done?: (error?: Error | null) => void): void {
+  process.stdout.write(`${JSON.stringify(value).replace(UNESCAPED_CONTROL, escapeUnits)}\n`, done);
+  hasPrinted = true;
+}
+
 export function printText(text: string): void {
   process.stdout.write(`${visibleText(text)}\n`);
 }

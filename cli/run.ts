@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { Engine } from '#core/engine.ts';
 import { printJson, printNote, printText } from './output.ts';
-import { PACKAGE_FOLDER } from './package-folder.ts';
+import { COMMAND_PATH, PACKAGE_FOLDER } from './package-folder.ts';
 import { showProgress } from './progress.ts';
 
 export interface GlobalOptions {
@@ -34,6 +34,7 @@ export function withEngine<Args extends unknown[]>(load: () => Promise<Handler<A
     const engine = openEngine({
       libraryPath: resolveLibraryPath(library),
       examplesPath: join(PACKAGE_FOLDER, 'examples'),
+      commandPath: COMMAND_PATH,
       actor: 'cli',
     });
     const endProgress = showProgress(engine);

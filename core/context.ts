@@ -6,6 +6,9 @@ import type { LiveSync } from './sync/live-sync.ts';
 /** What the API's handlers work with. */
 export interface EngineContext extends DecisionContext, StoresContext {
   examplesPath: string;
+  commandPath: string | undefined;
+  /** Aborts when the engine begins to close. */
+  closing: AbortSignal;
   machine: Machine;
   /** Set once the engine watches. */
   live: LiveSync | null;

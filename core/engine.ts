@@ -11,13 +11,17 @@ import {
   type Result,
 } from '#shared/api.ts';
 import { StepbackError } from '#shared/errors.ts';
+import { AskerWatch, checkAskers } from './approvals/direct/askers.ts';
+import { attend } from './approvals/direct/attendants.ts';
 import type { EngineContext } from './context.ts';
 import { exportChunks } from './exchange/export.ts';
 import { approvalHandlers } from './handlers/approvals.ts';
 import { browseHandlers } from './handlers/browse.ts';
+import { demoHandlers } from './handlers/demo.ts';
 import { exampleHandlers } from './handlers/examples.ts';
 import { exportHandlers } from './handlers/exports.ts';
 import { forkHandlers } from './handlers/forks.ts';
+import { ruleHandlers } from './handlers/rules.ts';
 import { storeHandlers } from './handlers/stores.ts';
 import { Library } from './library/library.ts';
 import { sendSignal, watchSignals } from './library/signal.ts';
@@ -30,8 +34,12 @@ export interface EngineOptions {
   libraryPath: string;
   /** The shipped `examples` folder. */
   examplesPath: string;
+  /** The script that is the `stepback` command, for `process.execPath` to run as Node. */
+  commandPath?: string;
   /** Who the audit names for decisions made through this engine. */
   actor: string;
+  /** A person sees this engine's inbox, so hooks wait for as long as it watches. */
+  attended?: boolean;
   /** The built `sync/worker.ts`. Without it, stores are read in this thread. */
   syncWorkerUrl?: URL | string;
   machine?: Machine;
@@ -49,6 +57,8 @@ export interface Engine {
   close(): Promise<void>;
 }
 
+const SHOWS_APPROVALS = /^(?:approvals|audit|sessions)\.(?:list|get)$/;
+
 function checkInput(method: string, input: unknown): unknown {
   if (!Object.hasOwn(ENGINE_METHODS, method))
     throw new StepbackError('invalid', `There is no method "${method}".`);
@@ -63,6 +73,7 @@ export function openEngine(options: EngineOptions): Engine {
   const library = new Library(libraryPath);
   const self = randomUUID();
   const listeners = new Set<(event: ApiEvent) => void>();
+  const ending = new AbortController();
   let watching: Promise<() => void> | undefined;
   let closing: Promise<void> | undefined;
 
@@ -81,6 +92,8 @@ export function openEngine(options: EngineOptions): Engine {
     syncer,
     actor,
     examplesPath,
+    commandPath: options.commandPath,
+    closing: ending.signal,
     live: null,
     machine: options.machine ?? { home: homedir(), platform: process.platform, env: process.env },
     announce: (sessionIds) => emit({ type: 'changed', sessionIds }),
@@ -92,8 +105,10 @@ export function openEngine(options: EngineOptions): Engine {
   const handlers: Handlers<EngineMethod> = {
     ...storeHandlers(context),
     ...exampleHandlers(context),
+    ...demoHandlers(context),
     ...browseHandlers(context),
     ...approvalHandlers(context),
+    ...ruleHandlers(context),
     ...forkHandlers(context),
     ...exportHandlers(context),
   };
@@ -106,11 +121,21 @@ export function openEngine(options: EngineOptions): Engine {
       tell({ type: 'changed', sessionIds: null });
       void live.refresh();
     });
-    await live.refresh();
-    return stop;
+    const askers = new AskerWatch(library, context.announce);
+    const followAskers = ({ type }: ApiEvent): unknown => type === 'changed' && askers.refresh();
+    listeners.add(followAskers);
+    askers.refresh();
+    const [leave] = await Promise.all([options.attended ? attend(library) : null, live.refresh()]);
+    return () => {
+      stop();
+      leave?.();
+      listeners.delete(followAskers);
+      askers.close();
+    };
   }
 
   async function close(): Promise<void> {
+    ending.abort();
     (await watching)?.();
     await context.live?.close();
     await syncer.close();
@@ -120,6 +145,11 @@ export function openEngine(options: EngineOptions): Engine {
   return {
     async call(method, input) {
       const checked = checkInput(method, input);
+      // An engine that does not watch has not seen which askers have died.
+      if (!watching && SHOWS_APPROVALS.test(method)) {
+        const abandoned = await checkAskers(library);
+        if (abandoned.length > 0) context.announce(abandoned);
+      }
       return (handlers[method] as (input: unknown) => Result<typeof method>)(checked);
     },
     subscribe(listener) {

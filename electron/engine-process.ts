@@ -6,7 +6,7 @@ import { parseJson } from '#shared/json.ts';
 import type { FromEngine, ToEngine } from './engine-messages.ts';
 import { replyOf } from '#core/host/reply.ts';
 
-const [libraryPath = '', examplesPath = ''] = process.argv.slice(2);
+const [libraryPath = '', examplesPath = '', commandPath] = process.argv.slice(2);
 let engine: Engine | undefined;
 
 function post(message: FromEngine): void {
@@ -16,8 +16,9 @@ function post(message: FromEngine): void {
 /** While the library cannot be opened, every call tries again and fails with the reason. */
 function openedEngine(): Engine {
   const syncWorkerUrl = new URL('sync-worker.js', import.meta.url);
-  return (engine ??= openLiveEngine({ libraryPath, examplesPath, actor: 'window', syncWorkerUrl }, (event) =>
-    post({ type: 'event', event: JSON.stringify(event) }),
+  return (engine ??= openLiveEngine(
+    { libraryPath, examplesPath, commandPath, actor: 'window', syncWorkerUrl },
+    (event) => post({ type: 'event', event: JSON.stringify(event) }),
   ));
 }
 

@@ -18,13 +18,14 @@ import { isHostMethod } from '#core/host/request.ts';
 import { SavePaths } from '#core/host/save-paths.ts';
 
 const PAGE_FOLDER = join(import.meta.dirname, '..', 'renderer');
+const COMMAND = join(app.getAppPath(), 'bin', 'stepback.js');
 const EXAMPLES = join(app.isPackaged ? process.resourcesPath : app.getAppPath(), 'examples');
 
 function startEngine(window: BrowserWindow, libraryPath: string): EngineSupervisor {
   const page = window.webContents;
   const entry = join(import.meta.dirname, 'engine-process.js');
   const engine = new EngineSupervisor(
-    () => utilityProcess.fork(entry, [libraryPath, EXAMPLES], { serviceName: 'Stepback engine' }),
+    () => utilityProcess.fork(entry, [libraryPath, EXAMPLES, COMMAND], { serviceName: 'Stepback engine' }),
     (event) => sendEvent(page, event),
   );
   app.once('will-quit', (event) => {

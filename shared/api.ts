@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import type { ErrorCode } from './errors.ts';
 import type { Json } from './json.ts';
-import { APPROVAL_STATES, type Approval, type AuditEntry } from './model/approval.ts';
+import { APPROVAL_STATES, type Approval, type AuditEntry, type AuditRecord } from './model/approval.ts';
 import type { Checkpoint, CheckpointDetail, NodeVisit, RawRecord, StripBar } from './model/checkpoint.ts';
 import type { Guidance } from './model/field.ts';
 import type { Fork, ForkPlan } from './model/fork.ts';
 import type { Item } from './model/item.ts';
+import { ruleDraft, type Rule, type RuleDraft } from './model/rule.ts';
 import {
   SESSION_SORT_KEYS,
   SESSION_STATUSES,
@@ -32,6 +33,16 @@ export interface AppInfo {
   sources: SourceInfo[];
 }
 
+export interface DemoRun {
+  sessionId: string;
+  run: string;
+  /** Where its journal is. */
+  folder: string;
+  cwd: string;
+  /** Whether a window or `serve` is open on the library. */
+  attended: boolean;
+}
+
 const id = z.string().min(1).max(1000);
 const path = z.string().min(1).max(32_768);
 const json = z.custom<Json>((value) => value !== undefined, 'Expected a JSON value');
@@ -44,7 +55,10 @@ const decision = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('edit'), arguments: json }),
   z.strictObject({ type: z.literal('reject'), reason: z.string().optional() }),
   z.strictObject({ type: z.literal('respond'), message: z.string() }),
+  z.strictObject({ type: z.literal('choose'), answers: z.array(z.array(z.string().min(1)).min(1)) }),
 ]);
+const approvalFilter = { states: z.array(z.enum(APPROVAL_STATES)).optional(), sessionId: id.optional() };
+const callOfApproval = { approvalId: id, call: z.int().min(1).default(1) };
 const forkTarget = { checkpointId: id, nativeId: id.optional(), path: path.optional() };
 const exportTarget = { id, format: z.enum(EXPORT_FORMATS).default('bundle') };
 
@@ -78,6 +92,10 @@ export const ENGINE_METHODS = {
   'examples.load': returns<AddReport>()({}),
   /** Deletes the example copies, their history and their forks. */
   'examples.remove': returns<null>()({}),
+  /** Makes a new run for the demo agent, or reads the one that `run` names, which may be a fork. */
+  'demo.prepare': returns<DemoRun>()({ run: id.optional() }),
+  /** Also starts the agent, which lives no longer than the engine. */
+  'demo.start': returns<DemoRun>()({ run: id.optional() }),
 
   'sessions.list': returns<Page<Session>>()({
     ...paging,
@@ -112,8 +130,7 @@ export const ENGINE_METHODS = {
   /** Snapshots are listed only for a `sessionId`. */
   'approvals.list': returns<Page<Approval>>()({
     ...paging,
-    states: z.array(z.enum(APPROVAL_STATES)).optional(),
-    sessionId: id.optional(),
+    ...approvalFilter,
     order: z.enum(['oldest-request', 'latest-change']).default('oldest-request'),
   }),
   'approvals.get': returns<Approval>()({ id }),
@@ -126,6 +143,18 @@ export const ENGINE_METHODS = {
   'approvals.answer': returns<Approval>()({ id, value: json }),
   'approvals.retry': returns<Approval>()({ id }),
   'approvals.withdraw': returns<Approval>()({ id }),
+  /** Leaves the question to the agent's own terminal. */
+  'approvals.handBack': returns<Approval>()({ id }),
+  'audit.list': returns<Page<AuditRecord>>()({ ...paging, ...approvalFilter }),
+
+  'rules.list': returns<Rule[]>()({}),
+  /** Adds a rule, or replaces the one with this id. It decides only what is asked from now on. */
+  'rules.save': returns<Rule>()({ id: id.optional(), rule: ruleDraft }),
+  'rules.revoke': returns<Rule>()({ id }),
+  /** A narrow rule for one of an approval's calls, not yet saved. */
+  'rules.draft': returns<RuleDraft>()(callOfApproval),
+  /** Whether a rule, whatever its scope, matches one of an approval's calls. */
+  'rules.try': returns<'yes' | 'no' | 'unknown'>()({ ...callOfApproval, rule: ruleDraft }),
 
   'forks.plan': returns<ForkPlan>()(forkTarget),
   'forks.create': returns<Fork>()(forkTarget),

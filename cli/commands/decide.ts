@@ -1,4 +1,5 @@
 import type { Engine } from '#core/engine.ts';
+import { parseJsonOrText } from '#shared/json.ts';
 import type { Approval, ApprovalState, Decision } from '#shared/model/approval.ts';
 import type { JsonArgument } from '../definitions/define.ts';
 import type { Report } from '../run.ts';
@@ -64,4 +65,18 @@ export async function retry(engine: Engine, id: string): Promise<Report> {
 export async function withdraw(engine: Engine, id: string): Promise<Report> {
   const approval = await engine.call('approvals.withdraw', { id });
   return { json: approval, text: () => `Withdrawn. ${progressText(approval)}` };
+}
+
+/** Each answer is a label or free text, or a JSON list of them where a question takes several. */
+export function choose(engine: Engine, id: string, given: string[]): Promise<Report> {
+  const answers = given.map((text) => {
+    const list = parseJsonOrText(text);
+    return Array.isArray(list) && list.every((each) => typeof each === 'string') ? list : [text];
+  });
+  return decide(engine, id, undefined, { type: 'choose', answers });
+}
+
+export async function handBack(engine: Engine, id: string): Promise<Report> {
+  const approval = await engine.call('approvals.handBack', { id });
+  return { json: approval, text: () => progressText(approval) };
 }

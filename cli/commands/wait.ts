@@ -1,6 +1,8 @@
 import type { Engine } from '#core/engine.ts';
+import { StepbackError } from '#shared/errors.ts';
 import { plural } from '#shared/format.ts';
 import type { Approval } from '#shared/model/approval.ts';
+import { allPages } from '../all-pages.ts';
 import { printNote } from '../output.ts';
 import type { Report } from '../run.ts';
 import { stateText } from '../text/approval.ts';
@@ -39,14 +41,41 @@ async function follow(engine: Engine, sessionId: string, timeoutMs: number): Pro
   }
 }
 
-export async function wait(engine: Engine, id: string, { timeout }: { timeout?: number }): Promise<Report> {
-  // The agent has usually just paused, so the library may not know of its request, or of the session.
-  await engine.call('stores.sync', {});
-  const { id: sessionId } = await engine.call('sessions.get', { id });
+interface WaitOptions {
+  timeout?: number;
+  store?: string;
+  answered?: boolean;
+}
+
+/** The agent has usually just paused, so the library may not know of its request, or of the session. */
+async function findSession(engine: Engine, id: string, store: string | undefined): Promise<string> {
+  if (store === undefined) {
+    await engine.call('stores.sync', {});
+    return (await engine.call('sessions.get', { id })).id;
+  }
+  const { stores, problems } = await engine.call('stores.add', { paths: [store] });
+  for (const { id: storeId } of stores) {
+    const query = { storeId, text: id, subagents: true };
+    const sessions = await allPages((paging) => engine.call('sessions.list', { ...query, ...paging }));
+    const session = sessions.find((each) => !each.kept && [each.id, each.nativeId].includes(id));
+    if (session) return session.id;
+  }
+  throw new StepbackError('not-found', `${store}: ${problems[0]?.message ?? `It has no session "${id}".`}`);
+}
+
+export async function wait(
+  engine: Engine,
+  id: string,
+  { timeout, store, answered }: WaitOptions,
+): Promise<Report> {
+  const sessionId = await findSession(engine, id, store);
   const ids = await follow(engine, sessionId, timeout === undefined ? LONGEST_TIMER_MS : timeout * 1000);
 
   const approvals = await Promise.all(ids.map((each) => engine.call('approvals.get', { id: each })));
   const left = approvals.filter(({ state }) => UNDELIVERED.includes(state)).length;
+  // A program that continues in a loop would otherwise spin on a question that we cannot see or answer.
+  if (answered && left === 0 && (await liveApprovals(engine, ['delivered'], sessionId)).length === 0)
+    throw new StepbackError('failed', 'No answer waits for the agent, and no question for a person.');
   return {
     json: { sessionId, timedOut: left > 0, approvals },
     text: () => lines(...approvals.map(stateText)) || 'Nothing is waiting.',

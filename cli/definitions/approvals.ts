@@ -36,6 +36,14 @@ export function defineApprovalCommands(program: Command): void {
     .requiredOption('--value <json>', 'the answer', jsonArgument)
     .action(withEngine(async () => (await import('../commands/decide.ts')).answer));
 
+  define(program, 'choose <id> <answers...>', "answer an agent's multiple-choice questions, in order", [
+    `ID Postgres '["Lint", "Tests"]'`,
+  ]).action(withEngine(async () => (await import('../commands/decide.ts')).choose));
+
+  define(program, 'hand-back <id>', "leave a request to the agent's own terminal", ['ID']).action(
+    withEngine(async () => (await import('../commands/decide.ts')).handBack),
+  );
+
   define(program, 'withdraw <id>', 'take back a decision that the agent has not used', ['ID']).action(
     withEngine(async () => (await import('../commands/decide.ts')).withdraw),
   );
@@ -47,5 +55,26 @@ export function defineApprovalCommands(program: Command): void {
   define(program, 'wait', "block until a session's approvals are delivered", ['SESSION && node agent.js'])
     .argument('<session>', 'its id or native id')
     .option('--timeout <seconds>', 'fail after this long', seconds)
+    .option('--store <path>', 'add this store first, and look for the native id only there', nonEmpty)
+    .option('--answered', 'fail unless an answer then waits for the agent')
     .action(withEngine(async () => (await import('../commands/wait.ts')).wait));
+
+  define(program, 'gate', 'ask for approval of the call on standard input, and block until it is decided', [
+    '--timeout 600 < request.json',
+  ])
+    .option('--timeout <seconds>', 'reject after this long', seconds)
+    .option('--durable', 'if the caller dies, keep the request for when it asks the same again')
+    .option('--lifeline', 'read one line, and take the end of the input to mean that the caller has died')
+    .addHelpText(
+      'after',
+      '\nA request: {"session": "deploy", "name": "shell", "arguments": {"command": "make"}}',
+    )
+    .action(async function (this: Command) {
+      await (await import('../commands/gate.ts')).gate(this.optsWithGlobals());
+    });
+
+  define(program, 'demo', 'run a small scripted agent that waits for your approval', ['', '--run FORK'])
+    .option('--run <id>', 'continue this demo run or fork, by its native id', nonEmpty)
+    .addOption(new Option('--lifeline', 'end when standard input does').hideHelp())
+    .action(withEngine(async () => (await import('../commands/demo.ts')).demo));
 }

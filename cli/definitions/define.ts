@@ -5,7 +5,8 @@ import { parseJson, type Json } from '#shared/json.ts';
 /** Adds a command. Each example is what follows its name. */
 export function define(program: Command, usage: string, description: string, examples: string[]): Command {
   const command = program.command(usage).description(description);
-  const lines = examples.map((example) => `  stepback ${command.name()} ${example}`.trimEnd());
+  const words = program.parent ? `${program.name()} ${command.name()}` : command.name();
+  const lines = examples.map((example) => `  stepback ${words} ${example}`.trimEnd());
   return command.addHelpText('after', ['', 'Examples:', ...lines].join('\n'));
 }
 

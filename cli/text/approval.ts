@@ -10,6 +10,7 @@ const COMMANDS: Record<Choice, [command: string, options?: string]> = {
   reject: ['reject', '[--reason TEXT]'],
   abort: ['reject', '--abort'],
   respond: ['respond', '--message TEXT'],
+  choose: ['choose', 'ANSWER...'],
   answer: ['answer', '--value JSON'],
 };
 
@@ -27,6 +28,8 @@ const STATES: Record<ApprovalState, string> = {
 function decisionText(decision: Decision): string {
   if (decision.type === 'edit') return section('Decided: edit, with', jsonText(decision.arguments));
   if (decision.type === 'respond') return section('Decided: respond, with', decision.message);
+  if (decision.type === 'choose')
+    return section('Answered', lines(...decision.answers.map((each) => each.join(', '))));
   const reason = decision.type === 'reject' && decision.reason ? `, because: ${inline(decision.reason)}` : '';
   return `Decided: ${decision.type}${reason}`;
 }
@@ -64,8 +67,10 @@ export function approvalText(approval: Approval): string {
       ['Source', approval.source],
       ['Project', approval.project],
       ['Asked', timeText(approval.requestedAt)],
+      ['Decided by', approval.decidedBy],
       ['Detail', approval.detail],
     ]),
+    section('The agent said', approval.lastWords),
     question !== null && section('Question', typeof question === 'string' ? question : jsonText(question)),
     ...approval.calls.map(callText),
     answer?.type === 'value' && section('Answer', jsonText(answer.value)),

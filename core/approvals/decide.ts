@@ -1,16 +1,19 @@
 import type { ApprovalRow } from '#core/library/approvals-schema.ts';
 import { codeOf, messageOf, StepbackError } from '#shared/errors.ts';
 import type { Json } from '#shared/json.ts';
-import type { Answer, ApprovalState, Decision } from '#shared/model/approval.ts';
+import type { ApprovalState, Decision } from '#shared/model/approval.ts';
 import { routeOf, type ApprovalContext } from './channel.ts';
 import { confirmApproval, isBeingDelivered } from './confirm.ts';
-import { checkAnswerable, withDecision } from './decision-rules.ts';
+import { checkAnswerable, withDecision } from './decision-checks.ts';
+import { checkAsker, handOver } from './direct/askers.ts';
 import {
   changeApproval,
   decisionsOf,
   requestOf,
   requireApproval,
   UNDECIDED,
+  withAnswer,
+  withDecisions,
   type ApprovalChange,
 } from './records.ts';
 
@@ -29,23 +32,23 @@ const TOO_LATE: Record<ApprovalState, string> = {
   'resolved-elsewhere': 'It has already been resolved outside Stepback.',
 };
 
+const AGENT_HAS_IT = 'The agent has the answer, and it cannot be taken back.';
+
 function expectState(row: ApprovalRow, ...states: ApprovalState[]): void {
   if (!states.includes(row.state))
     throw new StepbackError('conflict', `Approval ${row.id}: ${TOO_LATE[row.state]}`);
 }
 
-function decided(answer: Answer): ApprovalChange {
-  return { state: 'decided', answer: JSON.stringify(answer), deliverer: process.pid, detail: null };
-}
-
-/** The approval as it stands, once any delivery that a crash cut short has been looked into. */
+/** The approval as it stands, once an asker's death or a delivery that a crash cut short has been looked into. */
 async function recover(context: DecisionContext, id: string): Promise<ApprovalRow> {
   const row = requireApproval(context.library, id);
+  if (row.storeId === null) return checkAsker(context.library, row);
   return row.state === 'decided' && !isBeingDelivered(row) ? confirmApproval(context, row) : row;
 }
 
-async function deliver(context: DecisionContext, row: ApprovalRow): Promise<ApprovalRow> {
+export async function deliver(context: DecisionContext, row: ApprovalRow): Promise<ApprovalRow> {
   const { library, actor } = context;
+  if (row.storeId === null) return handOver(library, row);
   let detail: string | undefined;
   try {
     const { channel, delivery } = routeOf(context, row);
@@ -94,11 +97,7 @@ export function decide(
     const standing = decisionsOf(row, request).map((earlier, index) =>
       row.state === 'failed' && (callNumber === undefined || callNumber === index + 1) ? null : earlier,
     );
-    const decisions = withDecision(request, standing, decision, callNumber);
-    const change = decisions.every((each) => each !== null)
-      ? decided({ type: 'decisions', decisions })
-      : UNDECIDED;
-    return { ...change, decisions: JSON.stringify(decisions) };
+    return withDecisions(withDecision(request, standing, decision, callNumber), context.actor);
   });
 }
 
@@ -106,7 +105,7 @@ export function answer(context: DecisionContext, id: string, value: Json): Promi
   return commitThenDeliver(context, id, (row) => {
     if (!requestOf(row).freeForm)
       throw new StepbackError('invalid', 'This approval takes a decision, not a free-form answer.');
-    return decided({ type: 'value', value });
+    return withAnswer({ type: 'value', value }, context.actor);
   });
 }
 
@@ -121,6 +120,7 @@ export function retry(context: DecisionContext, id: string): Promise<ApprovalRow
 export async function withdraw(context: DecisionContext, id: string): Promise<ApprovalRow> {
   const { library, actor } = context;
   let row = await recover(context, id);
+  if (row.storeId === null && row.handedOver) throw new StepbackError('conflict', AGENT_HAS_IT);
   if (row.state === 'delivered' || row.state === 'failed') row = await confirmApproval(context, row);
   if (row.state !== 'pending' || row.decisions === UNDECIDED.decisions)
     expectState(row, 'delivered', 'failed');
@@ -128,8 +128,7 @@ export async function withdraw(context: DecisionContext, id: string): Promise<Ap
   if (row.handedOver) {
     const { channel, delivery } = routeOf(context, row);
     if ((await channel.confirm(delivery)).state !== 'absent') {
-      if (!channel.retract)
-        throw new StepbackError('conflict', 'The agent has the answer, and it cannot be taken back.');
+      if (!channel.retract) throw new StepbackError('conflict', AGENT_HAS_IT);
       await channel.retract(delivery);
     }
   }
@@ -140,4 +139,17 @@ export async function withdraw(context: DecisionContext, id: string): Promise<Ap
     expectState(current, 'pending', 'delivered', 'failed');
     return changeApproval(library, current, actor, UNDECIDED);
   });
+}
+
+/** Ends the wait with no decision, so that the agent's own prompt applies. */
+export async function handBack(context: DecisionContext, id: string): Promise<ApprovalRow> {
+  const ended = await commitThenDeliver(context, id, (row) => {
+    if (!requestOf(row).direct?.terminal)
+      throw new StepbackError(
+        'unsupported',
+        'This agent has no terminal prompt to hand the request back to.',
+      );
+    return { state: 'resolved-elsewhere', detail: 'It was handed back to the terminal.' };
+  });
+  return checkAsker(context.library, ended);
 }

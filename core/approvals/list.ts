@@ -1,32 +1,38 @@
 import type { ApprovalRow } from '#core/library/approvals-schema.ts';
 import type { Library } from '#core/library/library.ts';
 import { findSession, requireSession } from '#core/library/read/lookup.ts';
+import { lastWords } from '#core/library/read/recent-steps.ts';
 import { titleOf } from '#core/library/read/session-list.ts';
 import type { CheckedInput, Page } from '#shared/api.ts';
-import { parseJson } from '#shared/json.ts';
-import { APPROVAL_STATES, type Approval, type AuditEntry } from '#shared/model/approval.ts';
-import { choicesOf } from './decision-rules.ts';
-import { answerOf, decisionsOf, requestOf, requireApproval, UNDECIDED } from './records.ts';
+import { APPROVAL_STATES, type Approval } from '#shared/model/approval.ts';
+import { choicesOf } from './decision-checks.ts';
+import { answerOf, decisionsOf, requestOf, UNDECIDED } from './records.ts';
 
 function canWithdraw(row: ApprovalRow): boolean {
   if (row.state === 'pending') return row.decisions !== UNDECIDED.decisions;
+  if (row.storeId === null && row.handedOver) return false;
   return row.state === 'failed' || (row.state === 'delivered' && Boolean(row.withdrawable));
 }
 
 export function toApproval(library: Library, row: ApprovalRow): Approval {
   const request = requestOf(row);
   const decisions = decisionsOf(row, request);
-  // An approval commits a moment before the session that it came with.
+  const { direct } = request;
+  // An approval commits a moment before its session, and a hook may ask for a run that is in no store.
   const session = findSession(library, row.sessionId);
   return {
     id: row.id,
     sessionId: row.sessionId,
     checkpointId: row.checkpointId,
-    source: session?.source ?? '',
-    sessionTitle: session ? titleOf(session) : '',
-    project: session?.project ?? null,
+    source: session?.source ?? direct?.source ?? '',
+    sessionTitle: session ? titleOf(session) : (direct?.title ?? ''),
+    project: direct?.project ?? session?.project ?? null,
     state: row.state,
-    calls: request.calls.map((call, index) => ({ ...call, decision: decisions[index] ?? null })),
+    calls: request.calls.map((call, index) => ({
+      ...(row.callId !== null && { callId: row.callId }),
+      ...call,
+      decision: decisions[index] ?? null,
+    })),
     question: request.question ?? null,
     choices: choicesOf(request),
     together: request.together ?? false,
@@ -36,6 +42,10 @@ export function toApproval(library: Library, row: ApprovalRow): Approval {
     guidance: request.guidance ?? null,
     afterwards: request.afterwards ?? null,
     withdrawable: canWithdraw(row),
+    direct: Boolean(direct),
+    terminal: direct?.terminal ?? false,
+    lastWords: session && row.state === 'pending' ? lastWords(library, session, row.checkpointId) : null,
+    decidedBy: row.decidedBy,
     requestedAt: row.requestedAt,
     updatedAt: row.updatedAt,
   };
@@ -58,13 +68,4 @@ export function listApprovals(library: Library, query: CheckedInput<'approvals.l
       .all<ApprovalRow>(`SELECT * ${from} ORDER BY ${order} LIMIT :limit OFFSET :offset`, parameters)
       .map((row) => toApproval(library, row)),
   };
-}
-
-export function readAudit(library: Library, id: string): AuditEntry[] {
-  return library.approvals
-    .all<AuditEntry & { detail: string }>(
-      'SELECT approvalId, at, state, actor, detail FROM audit WHERE approvalId = ? ORDER BY key',
-      requireApproval(library, id).id,
-    )
-    .map((entry) => ({ ...entry, detail: parseJson(entry.detail) }));
 }

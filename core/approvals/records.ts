@@ -14,9 +14,28 @@ export const UNDECIDED = {
   state: 'pending',
   decisions: '[]',
   answer: null,
+  decidedBy: null,
   detail: null,
   handedOver: 0,
 } as const;
+
+export function withAnswer(answer: Answer, actor: string): ApprovalChange {
+  return {
+    state: 'decided',
+    answer: JSON.stringify(answer),
+    decidedBy: actor,
+    deliverer: process.pid,
+    detail: null,
+  };
+}
+
+/** It stays pending until every call is decided. */
+export function withDecisions(decisions: (Decision | null)[], actor: string): ApprovalChange {
+  const change = decisions.every((each) => each !== null)
+    ? withAnswer({ type: 'decisions', decisions }, actor)
+    : UNDECIDED;
+  return { ...change, decisions: JSON.stringify(decisions) };
+}
 
 export function findApproval({ approvals }: Library, id: string): ApprovalRow | undefined {
   return approvals.get('SELECT * FROM approvals WHERE id = ?', id);
@@ -42,7 +61,7 @@ export function decisionsOf(row: ApprovalRow, request: ApprovalRequest): (Decisi
   return request.calls.map((_call, index) => decisions[index] ?? null);
 }
 
-export function audit({ approvals }: Library, row: ApprovalRow, actor: string): void {
+function audit({ approvals }: Library, row: ApprovalRow, actor: string): void {
   const detail = { decisions: parseJson(row.decisions), answer: answerOf(row), detail: row.detail };
   approvals.insert('audit', {
     approvalId: row.id,
@@ -51,6 +70,26 @@ export function audit({ approvals }: Library, row: ApprovalRow, actor: string): 
     actor,
     detail: JSON.stringify(detail),
   });
+}
+
+export function insertApproval(
+  library: Library,
+  request: ApprovalRequest,
+  actor: string,
+  columns: Pick<ApprovalRow, 'id' | 'sessionId' | 'withdrawable'> & Partial<ApprovalRow>,
+): ApprovalRow {
+  const now = Date.now();
+  library.approvals.insert('approvals', {
+    ...columns,
+    ...UNDECIDED,
+    request: JSON.stringify(request),
+    snapshot: Number(request.snapshot ?? false),
+    requestedAt: Math.round(request.at ?? now),
+    updatedAt: now,
+  });
+  const row = requireApproval(library, columns.id);
+  audit(library, row, actor);
+  return row;
 }
 
 /**

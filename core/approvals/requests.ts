@@ -4,7 +4,8 @@ import type { Library } from '#core/library/library.ts';
 import type { Source } from '#core/sources/source.ts';
 import type { ApprovalRequest } from '#core/sources/updates.ts';
 import type { ApprovalState } from '#shared/model/approval.ts';
-import { audit, changeApproval, findApproval, requireApproval, SYNC_ACTOR, UNDECIDED } from './records.ts';
+import { changeApproval, findApproval, insertApproval, SYNC_ACTOR, UNDECIDED } from './records.ts';
+import { ruleOn } from './rules/apply.ts';
 
 const ENDED: ApprovalState[] = ['applied', 'resolved-elsewhere', 'expired', 'abandoned'];
 
@@ -17,7 +18,8 @@ export interface Sighting {
   seenAt: number;
 }
 
-function recordRequest(library: Library, sighting: Sighting, request: ApprovalRequest): string {
+/** Returns the approval if it is new. */
+function recordRequest(library: Library, sighting: Sighting, request: ApprovalRequest): ApprovalRow | null {
   const { source, storeId, sessionId, seenAt } = sighting;
   const id = approvalIdOf(sessionId, request);
   const columns = {
@@ -27,37 +29,40 @@ function recordRequest(library: Library, sighting: Sighting, request: ApprovalRe
     withdrawable: Number('retract' in source.approvals),
   };
   const row = findApproval(library, id);
-  if (!row) {
-    const now = Date.now();
-    const times = { requestedAt: Math.round(request.at ?? now), updatedAt: now };
-    const snapshot = Number(request.snapshot ?? false);
-    library.approvals.insert('approvals', { id, sessionId, snapshot, ...columns, ...UNDECIDED, ...times });
-    audit(library, requireApproval(library, id), SYNC_ACTOR);
-  } else if (row.state === 'pending') {
-    library.approvals.patch('approvals', row, columns);
-  } else if (ENDED.includes(row.state) && row.updatedAt <= seenAt) {
+  if (!row) return insertApproval(library, request, SYNC_ACTOR, { id, sessionId, ...columns });
+  if (row.state === 'pending') library.approvals.patch('approvals', row, columns);
+  // The rules have had their say on this one. Answering it again might loop with an agent that asks again.
+  else if (ENDED.includes(row.state) && row.updatedAt <= seenAt)
     changeApproval(library, row, SYNC_ACTOR, { ...columns, ...UNDECIDED });
-  }
-  return id;
+  return null;
 }
 
-/** Makes the session's pending approvals those that its store lists now. */
-export function recordRequests(library: Library, sighting: Sighting, requests: ApprovalRequest[]): void {
+/**
+ * Makes the session's pending approvals those that its store lists now. Returns those that the rules
+ * decided, which the caller must deliver.
+ */
+export function recordRequests(
+  library: Library,
+  sighting: Sighting,
+  requests: ApprovalRequest[],
+): ApprovalRow[] {
   const pending = (): ApprovalRow[] =>
     library.approvals.all(
       `SELECT * FROM approvals WHERE sessionId = ? AND storeId = ? AND state = 'pending'`,
       sighting.sessionId,
       sighting.storeId,
     );
-  if (requests.length === 0 && pending().length === 0) return;
-  library.approvals.write(() => {
-    const listed = new Set(requests.map((request) => recordRequest(library, sighting, request)));
+  if (requests.length === 0 && pending().length === 0) return [];
+  return library.approvals.write(() => {
+    const asked = requests.flatMap((request) => recordRequest(library, sighting, request) ?? []);
+    const listed = new Set(requests.map((request) => approvalIdOf(sighting.sessionId, request)));
     for (const row of pending().filter(({ id }) => !listed.has(id))) {
       changeApproval(library, row, SYNC_ACTOR, {
         state: 'resolved-elsewhere',
         detail: 'The agent no longer asks this.',
       });
     }
+    return asked.map((row) => ruleOn(library, row)).filter(({ state }) => state === 'decided');
   });
 }
 

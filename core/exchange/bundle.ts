@@ -1,4 +1,5 @@
-import { readAudit, toApproval } from '#core/approvals/list.ts';
+import { readAudit } from '#core/approvals/audit.ts';
+import { toApproval } from '#core/approvals/list.ts';
 import type { ApprovalRow } from '#core/library/approvals-schema.ts';
 import { SESSION_ITSELF, type ResponseRow } from '#core/library/history-schema.ts';
 import { checkpointIdOf } from '#core/library/ids.ts';

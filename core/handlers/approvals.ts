@@ -1,5 +1,6 @@
-import { answer, decide, retry, withdraw } from '#core/approvals/decide.ts';
-import { listApprovals, readAudit, toApproval } from '#core/approvals/list.ts';
+import { listAudit, readAudit } from '#core/approvals/audit.ts';
+import { answer, decide, handBack, retry, withdraw } from '#core/approvals/decide.ts';
+import { listApprovals, toApproval } from '#core/approvals/list.ts';
 import { requireApproval } from '#core/approvals/records.ts';
 import type { EngineContext } from '#core/context.ts';
 import type { ApprovalRow } from '#core/library/approvals-schema.ts';
@@ -8,7 +9,7 @@ import type { Approval } from '#shared/model/approval.ts';
 
 export function approvalHandlers(
   context: EngineContext,
-): Handlers<Extract<EngineMethod, `approvals.${string}`>> {
+): Handlers<Extract<EngineMethod, `${'approvals' | 'audit'}.${string}`>> {
   const { library } = context;
   /** A refusal can change the approval too, when it turns out to have been resolved elsewhere. */
   const announced = async (id: string, change: () => Promise<ApprovalRow>): Promise<Approval> => {
@@ -27,5 +28,7 @@ export function approvalHandlers(
     'approvals.answer': ({ id, value }) => announced(id, () => answer(context, id, value)),
     'approvals.retry': ({ id }) => announced(id, () => retry(context, id)),
     'approvals.withdraw': ({ id }) => announced(id, () => withdraw(context, id)),
+    'approvals.handBack': ({ id }) => announced(id, () => handBack(context, id)),
+    'audit.list': (query) => listAudit(library, query),
   };
 }

@@ -13,6 +13,7 @@ import {
 import { sourceNamed } from '#core/sources/lookup.ts';
 import type { Source } from '#core/sources/source.ts';
 import { addStores, syncStores } from '#core/sync/add-stores.ts';
+import { adoptOwnStore } from '#core/sync/own-store.ts';
 import type { EngineMethod, Handlers } from '#shared/api.ts';
 import { StepbackError } from '#shared/errors.ts';
 import type { FoundStore, SourceInfo, Store } from '#shared/model/store.ts';
@@ -88,6 +89,7 @@ export function storeHandlers(
     'stores.add': ({ paths }) => addStores(context, paths, false),
 
     'stores.sync': async () => {
+      adoptOwnStore(library);
       const storeIds = activeStores(library).map(({ id }) => id);
       // A watch does not outlive its folder, so one that may have been lost is set up again.
       const unwatched = storeIds.filter((id) => context.live?.problemOf(id) ?? couldNotBeRead(library, id));

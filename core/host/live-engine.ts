@@ -1,11 +1,13 @@
 import { openEngine, type Engine, type EngineOptions } from '#core/engine.ts';
 import type { ApiEvent } from '#shared/api.ts';
 
-type LiveOptions = Pick<EngineOptions, 'libraryPath' | 'examplesPath' | 'actor'> & { syncWorkerUrl: URL };
+type LiveOptions = Pick<EngineOptions, 'libraryPath' | 'examplesPath' | 'commandPath' | 'actor'> & {
+  syncWorkerUrl: URL;
+};
 
 /** The engine behind a screen, in the window or a browser: it reads stores in a thread, and follows them. */
 export function openLiveEngine(options: LiveOptions, listener: (event: ApiEvent) => void): Engine {
-  const engine = openEngine(options);
+  const engine = openEngine({ ...options, attended: true });
   engine.subscribe(listener);
   engine.watch().catch(console.error);
   return engine;

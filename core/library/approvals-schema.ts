@@ -6,14 +6,19 @@ CREATE TABLE approvals (
   key INTEGER PRIMARY KEY,
   id TEXT NOT NULL UNIQUE,
   sessionId TEXT NOT NULL,
+  -- Null when a process asked for itself.
   storeId TEXT,
+  -- That process's socket, while it waits.
+  asker TEXT,
   checkpointId TEXT,
+  callId TEXT,
   snapshot INTEGER NOT NULL,
   request TEXT NOT NULL,
   withdrawable INTEGER NOT NULL,
   state TEXT NOT NULL,
   decisions TEXT NOT NULL,
   answer TEXT,
+  decidedBy TEXT,
   detail TEXT,
   -- The process that is delivering, while the state is decided.
   deliverer INTEGER,
@@ -25,6 +30,7 @@ CREATE TABLE approvals (
 );
 CREATE INDEX approvals_by_session ON approvals (sessionId);
 CREATE INDEX approvals_by_state ON approvals (state, requestedAt);
+CREATE INDEX approvals_by_change ON approvals (updatedAt);
 
 CREATE TABLE audit (
   key INTEGER PRIMARY KEY,
@@ -40,6 +46,14 @@ CREATE TRIGGER audit_is_never_edited BEFORE UPDATE ON audit
 CREATE TRIGGER audit_goes_only_with_its_approval BEFORE DELETE ON audit
   WHEN EXISTS (SELECT 1 FROM approvals WHERE id = OLD.approvalId)
   BEGIN SELECT RAISE(ABORT, 'The audit is append-only'); END;
+
+CREATE TABLE rules (
+  id TEXT PRIMARY KEY,
+  rule TEXT NOT NULL,
+  createdAt INTEGER NOT NULL,
+  uses INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE attendants (address TEXT PRIMARY KEY);
 `;
 
 /** A file of its own, so that a long import never keeps a decision waiting for the write lock. */
@@ -54,13 +68,16 @@ export interface ApprovalRow {
   id: string;
   sessionId: string;
   storeId: string | null;
+  asker: string | null;
   checkpointId: string | null;
+  callId: string | null;
   snapshot: number;
   request: string;
   withdrawable: number;
   state: ApprovalState;
   decisions: string;
   answer: string | null;
+  decidedBy: string | null;
   detail: string | null;
   deliverer: number | null;
   handedOver: number;

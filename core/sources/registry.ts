@@ -7,6 +7,7 @@ import { langgraph } from './langgraph/index.ts';
 import { mobius } from './mobius/index.ts';
 import { openaiAgents } from './openai-agents/index.ts';
 import type { Source } from './source.ts';
+import { stepback } from './stepback/index.ts';
 
 export const SOURCES: readonly Source[] = [
   mobius,
@@ -17,4 +18,5 @@ export const SOURCES: readonly Source[] = [
   claudeCode,
   openaiAgents,
   codex,
+  stepback,
 ];

@@ -114,6 +114,15 @@ export interface ApprovalRequest {
   afterwards?: Guidance;
   /** What the source needs to deliver and confirm an answer. It never leaves the engine. */
   address: Json;
+  /** Never set by a reader: it describes a process that asked for itself, and a run that may be unknown. */
+  direct?: {
+    source: string;
+    title: string;
+    cwd: string | null;
+    project: string | null;
+    durable: boolean;
+    terminal: boolean;
+  };
 }
 
 export interface Lineage {

@@ -1,4 +1,6 @@
+import { linkToSteps } from '#core/approvals/direct/link.ts';
 import { expireRequests, recordRequests } from '#core/approvals/requests.ts';
+import type { ApprovalRow } from '#core/library/approvals-schema.ts';
 import type { StoreRow } from '#core/library/history-schema.ts';
 import type { Library } from '#core/library/library.ts';
 import { findStore, writeCursor, writeProblems } from '#core/library/stores.ts';
@@ -14,6 +16,8 @@ export interface Commit {
   newCheckpoints: number;
   /** Null when nothing was written. */
   changedSessions: string[] | null;
+  /** What the rules decided, still to be delivered. */
+  ruled: ApprovalRow[];
 }
 
 /**
@@ -49,11 +53,15 @@ export function commitBatch(
       );
     }
     // Approvals commit first, in their own file. If the history then fails to, the next sync finds them there.
+    const ruled: ApprovalRow[] = [];
     for (const { id: sessionId, update } of sessions) {
+      linkToSteps(library, sessionId);
       if (update.missing)
         expireRequests(library, { storeId: store.id, sessionId }, 'The run is no longer in its store.');
       else if (update.requests)
-        recordRequests(library, { source, storeId: store.id, sessionId, seenAt }, update.requests);
+        ruled.push(
+          ...recordRequests(library, { source, storeId: store.id, sessionId, seenAt }, update.requests),
+        );
     }
 
     const changed = rowsWritten() > before;
@@ -63,6 +71,7 @@ export function commitBatch(
       newSessions: sessions.filter((session) => session.isNew).length,
       newCheckpoints: sessions.reduce((count, session) => count + session.newCheckpoints, 0),
       changedSessions: changed ? [...sessions.map((session) => session.id), ...recounted] : null,
+      ruled,
     };
   });
 }

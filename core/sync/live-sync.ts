@@ -2,6 +2,7 @@ import { causeOf } from '#core/file-errors.ts';
 import type { StoreRow } from '#core/library/history-schema.ts';
 import { activeStores } from '#core/library/stores.ts';
 import type { Problem } from '#shared/model/store.ts';
+import { adoptOwnStore } from './own-store.ts';
 import type { SyncContext } from './store-sync.ts';
 import { StoreWatcher } from './store-watcher.ts';
 import type { Syncer } from './syncer.ts';
@@ -26,6 +27,7 @@ export class LiveSync {
   /** Follows the library's list of stores. Resolves once they are watched; the first pass runs behind. */
   async refresh(): Promise<void> {
     if (this.#closed) return;
+    adoptOwnStore(this.#context.library);
     const stores = activeStores(this.#context.library);
     const gone = [...this.#watched.keys()].filter((id) => !stores.some((store) => store.id === id));
     for (const store of stores) if (!this.#watched.has(store.id)) this.#watch(store);

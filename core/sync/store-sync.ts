@@ -2,6 +2,8 @@ import { statSync } from 'node:fs';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import type { ApprovalContext } from '#core/approvals/channel.ts';
 import { confirmStore } from '#core/approvals/confirm.ts';
+import { deliver } from '#core/approvals/decide.ts';
+import { SYNC_ACTOR } from '#core/approvals/records.ts';
 import { causeOf, onFile } from '#core/file-errors.ts';
 import type { StoreRow } from '#core/library/history-schema.ts';
 import { findStore, readCursors, WHOLE_STORE, writeProblems } from '#core/library/stores.ts';
@@ -112,6 +114,9 @@ export class StoreSync {
       reading.revision = commit.revision;
       if (batch.cursor === null) reading.cursors.delete(batch.unit);
       else if (batch.cursor !== undefined) reading.cursors.set(batch.unit, batch.cursor);
+      // A refusal is recorded on the approval, and is no fault of the store's.
+      for (const row of commit.ruled)
+        await deliver({ ...this.#context, actor: SYNC_ACTOR }, row).catch(() => {});
       report.add(commit);
       // Lets other stores have their turn, so that a long import does not hold up a live run.
       await setImmediate();

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { expect } from '@playwright/test';
 import { ROOT } from '../../bin/newer-node.js';
 import type { Outcome, ProcessOptions, Running } from './processes.ts';
 import { requireScratch, type Scratch } from './scratch.ts';
@@ -29,4 +30,11 @@ export function createCli(scratch: Scratch, startProgram: Start): Cli {
     return JSON.parse(stdout);
   }
   return Object.assign(json, { run, start });
+}
+
+/** Waits until something is pending, and gives all that is. */
+export async function pendingSoon(cli: Cli): Promise<any[]> {
+  let pending = [];
+  await expect.poll(async () => (pending = await cli('pending')).length).toBeGreaterThan(0);
+  return pending;
 }

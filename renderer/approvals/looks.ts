@@ -33,6 +33,7 @@ export const DECISION_LOOKS: Record<DecisionType, StatusLook> = {
   edit: { label: 'Approved with these arguments', icon: Pencil, tone: 'success' },
   reject: { label: 'Rejected', icon: X, tone: 'error' },
   respond: { label: 'Responded', icon: Reply, tone: 'info' },
+  choose: { label: 'Answered', icon: Reply, tone: 'info' },
   abort: { label: 'Turn aborted', icon: Ban, tone: 'error' },
 };
 

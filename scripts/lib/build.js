@@ -7,7 +7,7 @@ export const DIST = join(ROOT, 'dist');
 export const VITE_CONFIG = join(ROOT, 'vite.config.ts');
 
 const STAMP = join(DIST, '.built');
-const SOURCE_FOLDERS = ['shared', 'core', 'cli', 'electron', 'renderer', 'scripts'];
+const SOURCE_FOLDERS = ['shared', 'core', 'cli', 'agent', 'electron', 'renderer', 'scripts'];
 const SOURCE_FILES = ['package.json', 'package-lock.json', 'tsconfig.json', 'vite.config.ts'];
 
 /** Rolldown's options for everything but the renderer. */
@@ -34,6 +34,7 @@ export function nodeBundles({ development = false } = {}) {
       },
       output: output('electron'),
     },
+    { ...common, input: { index: 'agent/index.ts' }, output: output('agent') },
     // A sandboxed preload script is one CommonJS file, and can require nothing but Electron.
     {
       ...common,

@@ -20,6 +20,7 @@ export type Decision =
   | { type: 'edit'; arguments: Json }
   | { type: 'reject'; reason?: string }
   | { type: 'respond'; message: string } // Stands in for the tool's result.
+  | { type: 'choose'; answers: string[][] } // For each question of a form, the labels or free text chosen.
   | { type: 'abort' }; // Ends the turn.
 
 export type DecisionType = Decision['type'];
@@ -27,12 +28,23 @@ export type DecisionType = Decision['type'];
 /** `answer` is a free-form value for the whole question. */
 export type Choice = DecisionType | 'answer';
 
+export interface FormQuestion {
+  question: string;
+  header?: string;
+  multiple: boolean;
+  options: { label: string; description?: string }[];
+}
+
+/** A call that is really the agent talking to the person. No rule answers one. */
+export type CallForm = { type: 'plan'; markdown: string } | { type: 'questions'; questions: FormQuestion[] };
+
 export interface RequestedCall {
   name: string;
   arguments: Json;
   callId?: string;
   description?: string;
   action?: ToolAction;
+  form?: CallForm;
   /** The decisions that the agent accepts for this call. Empty when it takes an `answer`, or nothing from us. */
   choices: DecisionType[];
 }
@@ -66,6 +78,14 @@ export interface Approval {
   /** What happens, or what to do, once it is delivered. */
   afterwards: Guidance | null;
   withdrawable: boolean;
+  /** A process asked for itself, as a gate or a hook does. Once `delivered`, nothing is left to do. */
+  direct: boolean;
+  /** It can be handed back to the agent's own terminal. */
+  terminal: boolean;
+  /** What the agent last said before it asked. Only while it is pending. */
+  lastWords: string | null;
+  /** `window`, `serve`, `cli`, or `rule` and its id. */
+  decidedBy: string | null;
   requestedAt: number;
   updatedAt: number;
 }
@@ -74,7 +94,11 @@ export interface AuditEntry {
   approvalId: string;
   at: number;
   state: ApprovalState;
-  /** Who made the change: `window`, `cli`, or `sync` for what was seen in the store. */
+  /** Who made the change: a decider, an asker such as `gate`, or `sync` for what Stepback saw. */
   actor: string;
-  detail: Json;
+  detail: { decisions: (Decision | null)[]; answer: Answer | null; detail: string | null };
+}
+
+export interface AuditRecord extends Approval {
+  trail: AuditEntry[];
 }

@@ -3,6 +3,6 @@ export function noChannel(label: string): { obstacle: string } {
   return {
     obstacle:
       `${label} has no way to take a decision from outside, so its tool calls cannot be approved here. ` +
-      'The host program would have to ask through `stepback gate`, a command that is not in this version yet.',
+      'Let the host program ask through `stepback gate`, and its calls come to the inbox.',
   };
 }

@@ -29,6 +29,15 @@ function checkAllowed(call: RequestedCall, decision: Decision): void {
   if (decision.type === 'edit' && isJsonObject(call.arguments) && !isJsonObject(decision.arguments)) {
     refuse(`The arguments of ${call.name} must be a JSON object.`);
   }
+  if (decision.type === 'choose') {
+    const questions = call.form?.type === 'questions' ? call.form.questions : [];
+    if (decision.answers.length !== questions.length)
+      refuse(`Give an answer to each of the ${plural(questions.length, 'question')}.`);
+    const single = questions.find(
+      ({ multiple }, index) => !multiple && decision.answers[index]?.length !== 1,
+    );
+    if (single) refuse(`"${single.question}" takes one answer.`);
+  }
 }
 
 /** The decisions once `decision` is made for one call, counted from 1, or for all that are undecided. */

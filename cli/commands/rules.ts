@@ -1,0 +1,90 @@
+import { resolve } from 'node:path';
+import type { Engine } from '#core/engine.ts';
+import { StepbackError } from '#shared/errors.ts';
+import { formatCount } from '#shared/format.ts';
+import {
+  CONDITION_KINDS,
+  describeRule,
+  type Condition,
+  type Rule,
+  type RuleDraft,
+} from '#shared/model/rule.ts';
+import type { Report } from '../run.ts';
+import { inline, table } from '../text/layout.ts';
+
+interface RuleOptions extends Partial<Record<Condition['kind'], Record<string, string>>> {
+  tool?: string;
+  from?: string;
+  call?: number;
+  session?: string;
+  project?: string;
+  everything?: boolean;
+  reason?: string;
+  effect?: RuleDraft['effect'];
+}
+
+async function scopeOf(engine: Engine, options: RuleOptions): Promise<RuleDraft['scope'] | undefined> {
+  if (options.everything) return { type: 'everything' };
+  if (options.project) return { type: 'project', project: resolve(options.project) };
+  if (!options.session) return undefined;
+  return { type: 'session', sessionId: (await engine.call('sessions.get', { id: options.session })).id };
+}
+
+/** `base` with what the options change. A condition replaces the one on the same argument. */
+async function draftOf(engine: Engine, base: Partial<RuleDraft>, options: RuleOptions): Promise<RuleDraft> {
+  const given = CONDITION_KINDS.flatMap((kind) =>
+    Object.entries(options[kind] ?? {}).map(([argument, pattern]) => ({ argument, kind, pattern })),
+  );
+  const kept = base.conditions?.filter(({ argument }) => !given.some((each) => each.argument === argument));
+  const { tool = base.tool, reason = base.reason, effect = base.effect ?? 'deny' } = options;
+  const scope = (await scopeOf(engine, options)) ?? base.scope;
+  if (!tool) throw new StepbackError('invalid', 'Name the tool with --tool, or start --from an approval.');
+  if (!scope)
+    throw new StepbackError('invalid', 'Say where it applies: --session, --project or --everything.');
+  return { effect, tool, conditions: [...(kept ?? []), ...given], scope, reason };
+}
+
+function reportOf(verb: string, rule: Rule): Report {
+  return { json: rule, text: () => `${verb} rule ${rule.id}: ${inline(describeRule(rule))}.` };
+}
+
+export async function listRules(engine: Engine): Promise<Report> {
+  const rules = await engine.call('rules.list', {});
+  const text = (): string =>
+    table<Rule>(rules, [
+      { heading: 'ID', cell: ({ id }) => id },
+      { heading: 'USES', cell: ({ uses }) => formatCount(uses), right: true },
+      { heading: 'RULE', cell: describeRule },
+    ]);
+  return {
+    json: rules,
+    text: rules.length > 0 ? text : () => 'There are no rules, so every request comes to you.',
+  };
+}
+
+export function addRule(effect: RuleDraft['effect']) {
+  return async (engine: Engine, options: RuleOptions): Promise<Report> => {
+    const { from: approvalId, call } = options;
+    const base = approvalId ? await engine.call('rules.draft', { approvalId, call }) : {};
+    const rule = await engine.call('rules.save', {
+      rule: await draftOf(engine, base, { ...options, effect }),
+    });
+    return {
+      ...reportOf('Added', rule),
+      notes: ['It applies to what agents ask from now on, and only when they ask.'],
+    };
+  };
+}
+
+export async function editRule(engine: Engine, id: string, options: RuleOptions): Promise<Report> {
+  const base = (await engine.call('rules.list', {})).find((rule) => rule.id === id);
+  if (!base) throw new StepbackError('not-found', `There is no rule "${id}".`);
+  return reportOf(
+    'Changed',
+    await engine.call('rules.save', { id, rule: await draftOf(engine, base, options) }),
+  );
+}
+
+export async function revokeRule(engine: Engine, id: string): Promise<Report> {
+  return reportOf('Revoked', await engine.call('rules.revoke', { id }));
+}

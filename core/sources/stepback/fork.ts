@@ -1,0 +1,54 @@
+import { randomBytes } from 'node:crypto';
+import { dirname } from 'node:path';
+import { asObject } from '#shared/json.ts';
+import { plural } from '#shared/format.ts';
+import type { Guidance } from '#shared/model/field.ts';
+import type { History } from '../history.ts';
+import { shellSnippet } from '../kit/shell.ts';
+import { bytesOf, recordsInOrder, requireFreePath, writeTranscript } from '../kit/transcript/write.ts';
+import type { ForkRequest, PreparedFork } from '../source.ts';
+import { headerOf, journalPath } from './journal.ts';
+
+function resumeOf(history: History, run: string, folder: string): Guidance {
+  if (asObject(history.address).demo)
+    return {
+      text: 'The demo agent continues it.',
+      snippets: [shellSnippet('Continue', ['stepback', 'demo', '--run', run])],
+    };
+  const code = `const run = openRun(${JSON.stringify({ id: run, folder })});\nconst { messages, state } = run.load();`;
+  return {
+    text: 'Start your agent with this run id. It continues from what `load` gives it.',
+    snippets: [{ label: 'JavaScript', language: 'javascript', code }],
+  };
+}
+
+export function prepareFork({ store, history, checkpoint, nativeId }: ForkRequest): PreparedFork {
+  const run = nativeId ?? `${history.ref.nativeId}-fork-${randomBytes(3).toString('hex')}`;
+  const folder = store.path.endsWith('.jsonl') ? dirname(store.path) : store.path;
+  const path = journalPath(folder, run);
+  requireFreePath(path);
+  const steps = history.pathTo(checkpoint.nativeId).map((step) => step.nativeId);
+  const header = headerOf({
+    run,
+    title: history.title,
+    cwd: history.cwd ?? undefined,
+    forkOf: { run: history.ref.nativeId, checkpoint: checkpoint.nativeId },
+    demo: asObject(history.address).demo ? true : undefined,
+  });
+  const resume = resumeOf(history, run, folder);
+  return {
+    plan: {
+      nativeId: run,
+      path,
+      pathIsChoosable: false,
+      writes: `A new journal with ${plural(steps.length, 'step')}.`,
+      toolsThatRunAgain: [],
+      warnings: [],
+      resume,
+    },
+    async write() {
+      await writeTranscript(path, [JSON.stringify(header), ...bytesOf(recordsInOrder(history, steps))]);
+      return { ref: { nativeId: run }, path, resume };
+    },
+  };
+}

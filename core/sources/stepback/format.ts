@@ -1,0 +1,88 @@
+import { asObject, asString } from '#shared/json.ts';
+import type { Notice } from '#shared/model/field.ts';
+import type { JsonLine } from '../kit/json-lines.ts';
+import { fitShape } from '../kit/shape.ts';
+import type { ParserContext, TranscriptFormat } from '../kit/transcript/format.ts';
+import type { Part, SessionUpdate } from '../updates.ts';
+import { callItem, itemsOf, RECORDS, type JournalRecord } from './records.ts';
+
+type State = { run: string | null; last: string | null; latest: number | null };
+type Change = Omit<SessionUpdate, 'ref'>;
+
+function changeFor(record: JournalRecord, part: Part, state: State): Change {
+  const { at } = record;
+  // A fork's header is newer than the steps that follow it.
+  const times = {
+    lastActivityAt: Math.max(at, state.latest ?? at),
+    ...(state.latest === null && { startedAt: at }),
+  };
+  state.latest = times.lastActivityAt;
+  const step = { at, order: part.order, origin: 'stored' } as const;
+  const running = { ...times, status: 'running', notices: [] as Notice[] } as const;
+
+  switch (record.type) {
+    case 'stepback-run': {
+      const { title, cwd, forkOf, demo } = record;
+      const parent = forkOf && {
+        session: { nativeId: forkOf.run },
+        relation: 'fork' as const,
+        checkpoint: forkOf.checkpoint,
+      };
+      return { ...times, title, cwd, parent, address: demo && { demo }, parts: [part] };
+    }
+    case 'checkpoint': {
+      const { id, parent, run, name, messages, model, usage } = record;
+      state.last = id;
+      const parts = [{ ...part, items: messages.flatMap(itemsOf) }];
+      return {
+        ...running,
+        ...(run !== state.run && { status: 'idle' }),
+        model,
+        head: id,
+        checkpoints: [{ ...step, nativeId: id, parent, node: name, body: { state: record.state }, parts }],
+        usage: usage && [
+          { key: id, usage, checkpoint: id, at, model: model ?? null, origin: { nativeId: run } },
+        ],
+      };
+    }
+    case 'request': {
+      const parent = state.last;
+      state.last = record.id;
+      const forkObstacle = { reason: 'A gate sees only the call, which is not enough to continue from.' };
+      const parts = [{ ...part, items: [callItem(record)] }];
+      return { ...running, checkpoints: [{ ...step, nativeId: record.id, parent, forkObstacle, parts }] };
+    }
+    case 'end': {
+      const { status, reason } = record;
+      const tone = status === 'failed' ? 'error' : 'info';
+      const notices: Notice[] = reason ? [{ tone, title: `The run ${status}`, text: reason }] : [];
+      return { ...times, status, notices, parts: [part] };
+    }
+  }
+}
+
+function readLine(line: JsonLine, state: State, context: ParserContext<State>): SessionUpdate[] {
+  const part = { key: String(line.offset), order: line.offset, native: { type: 'json', bytes: line.bytes } };
+  const type = asString(asObject(line.value).type) ?? '';
+  const fit = Object.hasOwn(RECORDS, type)
+    ? fitShape(RECORDS[type as keyof typeof RECORDS], line.value, `a "${type}" record`)
+    : null;
+  if (fit && !fit.fits) context.skip(line, fit.nearMiss);
+  const record = fit?.fits ? fit.value : null;
+  if (record?.type === 'stepback-run') state.run ??= record.run;
+  if (state.run === null) {
+    if (fit?.fits !== false) context.skip(line, 'It comes before any "stepback-run" record.');
+    return [];
+  }
+  return [{ ref: { nativeId: state.run }, ...(record ? changeFor(record, part, state) : { parts: [part] }) }];
+}
+
+export const journalFormat: TranscriptFormat<State> = {
+  folders: [{ name: '', depth: 0 }],
+  identify: (name) => (/^[^./][^/]*\.jsonl$/.test(name) ? name : null),
+  sessionOf: ({ run }) => (run === null ? null : { nativeId: run }),
+  open(context) {
+    const state = context.state ?? { run: null, last: null, latest: null };
+    return { state, read: (lines) => lines.flatMap((line) => readLine(line, state, context)) };
+  },
+};

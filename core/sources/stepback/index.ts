@@ -1,0 +1,41 @@
+import { dirname } from 'node:path';
+import { asObject } from '#shared/json.ts';
+import type { History, KeptCheckpoint } from '../history.ts';
+import { fitShape } from '../kit/shape.ts';
+import { transcriptSource } from '../kit/transcript/source.ts';
+import { bytesOf, recordsInOrder, withNewlines } from '../kit/transcript/write.ts';
+import type { Candidate, Detection, Source } from '../source.ts';
+import { prepareFork } from './fork.ts';
+import { journalFormat } from './format.ts';
+import { RECORDS } from './records.ts';
+
+function detect(candidate: Candidate): Detection | null {
+  if (candidate.kind !== 'file' || asObject(candidate.values[0]).type !== 'stepback-run') return null;
+  const fit = fitShape(RECORDS['stepback-run'], candidate.values[0], 'a Stepback journal');
+  return fit.fits ? { store: candidate.alone ? candidate.path : dirname(candidate.path) } : fit;
+}
+
+function recordsOf(history: History, checkpoint: KeptCheckpoint | null): Iterable<Uint8Array> {
+  const steps = (checkpoint ? history.pathTo(checkpoint.nativeId) : history.checkpoints()).map(
+    (step) => step.nativeId,
+  );
+  const end = checkpoint ? (history.records(checkpoint.nativeId)[0]?.order ?? 0) : Infinity;
+  return bytesOf(recordsInOrder(history, [null, ...steps]).filter(({ order }) => order <= end));
+}
+
+/** The runs of agents that use `stepback/agent` or `stepback gate`. */
+export const stepback: Source = {
+  name: 'stepback',
+  label: 'Stepback client',
+  reads: 'a journal written by the agent client, or a folder of them',
+  ...transcriptSource(journalFormat),
+  // The folder beside the library is added by itself, and there is no other usual place.
+  discover: () => [],
+  detect,
+  exportNative: (history, checkpoint) => ({
+    extension: 'jsonl',
+    chunks: () => withNewlines(recordsOf(history, checkpoint)),
+  }),
+  approvals: { obstacle: 'Its agent asks for itself, with `run.ask` or `stepback gate`.' },
+  prepareFork,
+};

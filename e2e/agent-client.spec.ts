@@ -1,0 +1,72 @@
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT } from '../bin/newer-node.js';
+import { pendingSoon } from './support/cli.ts';
+import { expect, test } from './support/fixtures.ts';
+
+/** A user's own program, in a folder where the package is installed. */
+function writeProgram(scratch, code) {
+  mkdirSync(join(scratch.folder, 'node_modules'));
+  symlinkSync(ROOT, join(scratch.folder, 'node_modules', 'stepback'), 'junction');
+  writeFileSync(join(scratch.folder, 'agent.mjs'), code);
+  return join(scratch.folder, 'agent.mjs');
+}
+
+test('a run killed while waiting gets its decision on restart, for the same arguments only', async ({
+  scratch,
+  start,
+  cli,
+}) => {
+  const program = writeProgram(
+    scratch,
+    `import { openRun } from 'stepback/agent';
+     const run = openRun({ id: 'release' });
+     if (!run.load()) run.checkpoint({ messages: [{ role: 'user', content: 'Ship it' }] });
+     console.log(JSON.stringify(await run.ask({ name: 'deploy', arguments: { to: process.argv[2] } })));`,
+  );
+  async function approvedWhileDead() {
+    const agent = start(process.execPath, [program, 'staging']);
+    const [{ id }] = await pendingSoon(cli);
+    agent.child.kill('SIGKILL');
+    await expect.poll(async () => (await cli('pending'))[0].detail).toContain('not running');
+    expect((await cli('approve', id)).state).toBe('delivered');
+    return id;
+  }
+  await approvedWhileDead();
+  const { stdout } = await start(process.execPath, [program, 'staging']).ended;
+  expect(JSON.parse(stdout)).toEqual({ decision: 'approve', arguments: { to: 'staging' }, reason: null });
+
+  const unused = await approvedWhileDead();
+  start(process.execPath, [program, 'production']);
+  expect(await pendingSoon(cli)).toMatchObject([{ calls: [{ arguments: { to: 'production' } }] }]);
+  expect(await cli('audit', unused)).toMatchObject([{ state: 'expired' }]);
+});
+
+test('the demo waits, really edits its file, and a fork asks again and goes another way', async ({ cli }) => {
+  const demo = cli.start(['--json', 'demo']);
+  const [, id] = await demo.waitFor(/stepback approve (\S+)\n/);
+  const [asked] = await cli('pending');
+  expect(asked).toMatchObject({ id, calls: [{ name: 'edit_file' }] });
+  await cli('approve', id);
+  const { code, stdout, stderr } = await demo.ended;
+  expect([code, stderr]).toEqual([0, expect.stringContaining('Both tests pass.')]);
+  expect(readFileSync(join(JSON.parse(stdout).path, 'total.mjs'), 'utf8')).toContain('sum + price, 0)');
+  expect(await cli('sessions')).toMatchObject([{ status: 'completed', example: true }]);
+
+  const fork = await cli('fork', asked.checkpointId);
+  expect(fork.resume).toBe(`stepback demo --run ${fork.nativeId}`);
+  const second = cli.start(['--json', ...fork.resume.split(' ').slice(1)]);
+  const [again] = await pendingSoon(cli);
+  expect(again.sessionId).toBe(fork.sessionId);
+  await cli('reject', again.id, '--reason', 'Guard the caller');
+  const ended = await second.ended;
+  expect(ended.stderr).toContain('You said: Guard the caller');
+  expect(readFileSync(join(JSON.parse(ended.stdout).path, 'total.mjs'), 'utf8')).not.toContain(', 0)');
+});
+
+test('the window starts the demo, and a click lets it finish', async ({ app, window }) => {
+  const { sessionId } = await app.call('demo.start', {});
+  await window.getByRole('button', { name: /^Inbox/ }).click();
+  await window.getByRole('button', { name: /^Approve/ }).click();
+  await expect.poll(async () => (await app.call('sessions.get', { id: sessionId })).status).toBe('completed');
+});
