@@ -1,45 +1,61 @@
 import { homedir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { quote } from 'shell-quote';
 import type { Guidance, Snippet } from '#shared/model/field.ts';
 import type { History } from '../history.ts';
 import { addressOf } from './kept-lines.ts';
-import { fileName, liveFolder, rootOf, type RolloutName } from './layout.ts';
+import { fileName, folderOf, rootOf, type RolloutName } from './layout.ts';
 
 export interface Destination {
+  name: RolloutName;
   /** The Codex root that it lies in, if any. */
   root: string | null;
   path: string;
+  archived: boolean;
 }
 
 /** A store that is one file may lie outside any root. Then a new rollout goes beside it. */
-export function destinationOf(store: string, history: History, name: RolloutName): Destination {
+export function destinationOf(
+  store: string,
+  history: History,
+  name: RolloutName,
+  archived = false,
+): Destination {
   const root = addressOf(history).alone ? rootOf(store) : store;
-  return { root, path: join(root ? join(root, liveFolder(name)) : dirname(store), fileName(name)) };
+  const folder = root ? join(root, folderOf(name, archived)) : dirname(store);
+  return { name, root, archived, path: join(folder, fileName(name)) };
 }
 
-export function resumeGuidance({ root, path }: Destination, name: RolloutName, cwd: string | null): Guidance {
-  const usualRoot = process.env.CODEX_HOME || join(homedir(), '.codex');
-  const folder = join(usualRoot, liveFolder(name));
+function copyIntoRoot({ name, path }: Destination): string[] {
+  const folder = join(process.env.CODEX_HOME || join(homedir(), '.codex'), folderOf(name, false));
+  const copy = join(folder, fileName(name));
+  return [quote(['mkdir', '-p', folder]), `(${quote(['test', '-e', copy])} || ${quote(['cp', path, copy])})`];
+}
+
+export function resumeGuidance(destination: Destination, cwd: string | null, model: string | null): Guidance {
+  // Under another default model, Codex would compact the conversation before it goes on.
+  const options = model && !model.startsWith('-') ? ['--model', model] : [];
+  const { name, root, archived } = destination;
+  const usual = root === null || (root === join(homedir(), '.codex') && !process.env.CODEX_HOME);
+  const codex = (...words: string[]): string =>
+    (usual ? '' : `CODEX_HOME=${quote([root])} `) + quote(['codex', ...words]);
   const before = [
-    ...(root
-      ? []
-      : [quote(['mkdir', '-p', folder]), quote(['cp', '-n', path, join(folder, fileName(name))])]),
+    ...(root ? [] : copyIntoRoot(destination)),
     ...(cwd ? [quote(['cd', cwd])] : []),
+    ...(archived ? [codex('unarchive', name.thread)] : []),
   ];
-  const variable = root && root !== join(homedir(), '.codex') ? `CODEX_HOME=${quote([root])} ` : '';
-  const snippet = (label: string, words: string[]): Snippet => ({
+  const snippet = (label: string, last: string): Snippet => ({
     label,
     language: 'shell',
-    code: [...before, variable + quote(['codex', ...words])].join(' && '),
+    code: [...before, last].join(' && '),
   });
   return {
     text: root
-      ? 'Resume it in Codex:'
-      : `Codex looks only in its own folder, so these commands copy ${basename(path)} there first.`,
+      ? 'Resume it in Codex with either command.'
+      : 'Codex looks only in its own folder, so either command copies the file there first.',
     snippets: [
-      snippet('In the terminal', ['resume', name.thread]),
-      snippet('Without interaction', ['exec', 'resume', name.thread, 'Continue']),
+      snippet('Interactive', codex('resume', name.thread, ...options)),
+      snippet('Non-interactive', codex('exec', 'resume', name.thread, ...options, 'Continue')),
     ],
   };
 }

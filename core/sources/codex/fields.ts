@@ -16,6 +16,7 @@ const LABELS: Record<string, [label: string, format: FieldFormat]> = {
   sandbox_policy: ['Sandbox', 'text'],
   effort: ['Reasoning effort', 'text'],
   model_context_window: ['Context window', 'count'],
+  model: ['Model', 'text'],
   turn_id: ['Turn id', 'code'],
 };
 

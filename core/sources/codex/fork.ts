@@ -6,7 +6,7 @@ import { writeTranscript } from '../kit/transcript/write.ts';
 import type { ForkRequest, PreparedFork } from '../source.ts';
 import { destinationOf, resumeGuidance } from './destination.ts';
 import { timeOfId } from './header.ts';
-import { headerOf, linesOf, wholeRollout } from './kept-lines.ts';
+import { headerOf, lastModel, linesOf, wholeRollout } from './kept-lines.ts';
 import { isUuid, layout, nameTime } from './layout.ts';
 
 const OF_THE_SOURCE = /^(agent_|subagent_|parent_thread_id$|forked_from_|thread_source$)/;
@@ -37,7 +37,7 @@ export function prepareFork({ store, history, checkpoint, nativeId }: ForkReques
   // The id's own time gives a plan and the fork made from it the same path.
   const name = { time: nameTime(new Date(timeOfId(thread) ?? Date.now())), thread, rollout: thread };
   const destination = destinationOf(store.path, history, name);
-  const resume = resumeGuidance(destination, name, history.cwd);
+  const resume = resumeGuidance(destination, history.cwd, lastModel(history, checkpoint.nativeId));
   const rollout = wholeRollout(history, checkpoint.nativeId);
   const header = headerOf(rollout);
   const needsBase =

@@ -1,4 +1,5 @@
 import { asNumber, asObject, asString, type Json, type JsonObject } from '#shared/json.ts';
+import type { RolloutName } from './layout.ts';
 
 /** Another rollout, whose lines up to this point come first. */
 export type Base = { rollout: string; endOrdinal: number; endOffset: number };
@@ -6,6 +7,8 @@ export type Base = { rollout: string; endOrdinal: number; endOffset: number };
 export type Header = {
   order: number;
   at: number | null;
+  /** Set in a file that a revert began. */
+  revertedAt: number | null;
   cwd: string | null;
   branch: string | null;
   forkedFrom: string | null;
@@ -47,13 +50,22 @@ function subagentOf(meta: JsonObject): Header['subagent'] {
   };
 }
 
-export function readHeader(meta: JsonObject, order: number): Header {
+/** A thread restored as one file has a revert's name, but the header that it began with. */
+function revertTime(at: number | null, name: RolloutName | null): number | null {
+  if (at === null || !name) return null;
+  const distance = (id: string): number => Math.abs((timeOfId(id) ?? 0) - at);
+  return distance(name.rollout) < distance(name.thread) ? at : null;
+}
+
+export function readHeader(meta: JsonObject, order: number, name: RolloutName | null): Header {
+  const at = timeOf(meta.timestamp);
   const git = asObject(meta.git);
   const { cli_version, originator, model_provider, agent_nickname, agent_path, agent_role } = meta;
   const details = { cli_version, originator, model_provider, agent_nickname, agent_path, agent_role };
   return {
     order,
-    at: timeOf(meta.timestamp),
+    at,
+    revertedAt: revertTime(at, name),
     cwd: asString(meta.cwd) ?? null,
     branch: asString(git.branch) ?? null,
     forkedFrom: asString(meta.forked_from_id) ?? null,

@@ -1,9 +1,9 @@
 // Puts rollout files together again from what the library keeps.
 import { StepbackError } from '#shared/errors.ts';
-import { asObject, parseJson, type JsonObject } from '#shared/json.ts';
+import { asObject, asString, parseJson, type JsonObject } from '#shared/json.ts';
 import type { History, KeptRecord } from '../history.ts';
 import { decodeText } from '../kit/json-file.ts';
-import { bytesOf, recordsInOrder, type Line } from '../kit/transcript/write.ts';
+import { bytesOf, type Line } from '../kit/transcript/write.ts';
 import type { Address, KeptRollout } from './threads.ts';
 
 /** One rollout that needs no other, unless the library never had its start. */
@@ -38,15 +38,18 @@ function withoutOverlap(records: KeptRecord[]): KeptRecord[] {
   return records.toReversed().filter(comesBefore).reverse();
 }
 
-function recordsUpTo(history: History, step: string | null): KeptRecord[] {
-  if (step === null) return [];
-  const onPath = history.pathTo(step).flatMap(({ nativeId }) => history.records(nativeId));
-  const { rollouts } = addressOf(history);
-  if (rollouts.length > 1 || rollouts[0]?.base) return withoutOverlap(onPath);
-  // In a file on its own, a rollback leaves the undone lines in place and Codex skips them again.
-  const end = onPath.at(-1)?.order ?? -1;
-  const everyStep = history.checkpoints().map(({ nativeId }) => nativeId);
-  return recordsInOrder(history, everyStep).filter(({ order }) => order <= end);
+/** A rollback leaves the undone lines in place for Codex to skip, so they come along. */
+function stepsUpTo(history: History, last: string | null): string[] {
+  const before = new Map(history.checkpoints().map(({ nativeId, parent }) => [nativeId, parent]));
+  for (const [step, undone] of addressOf(history).rollouts.flatMap(({ rollbacks }) => rollbacks))
+    before.set(step, undone);
+  const steps = new Set<string>();
+  for (let step = last; step !== null && !steps.has(step); step = before.get(step) ?? null) steps.add(step);
+  return [...steps].reverse();
+}
+
+function recordsUpTo(history: History, last: string | null): KeptRecord[] {
+  return withoutOverlap(stepsUpTo(history, last).flatMap((step) => history.records(step)));
 }
 
 /** The lines of one of the session's files, as they were read. */
@@ -62,9 +65,9 @@ export function wholeRollout(history: History, step: string | null): WholeRollou
   const { rollouts } = addressOf(history);
   const current = rollouts.at(-1);
   const last = step ?? current?.lastStep ?? history.head()?.nativeId ?? null;
-  const firstStep = last === null ? null : history.pathTo(last)[0]?.nativeId;
+  const [firstStep = null] = stepsUpTo(history, last);
   const opening = rollouts.findLast((rollout) => rollout.firstStep === firstStep);
-  const source = opening ?? current;
+  const source = opening ?? rollouts[0];
   const [header, ...leading] = source && source.headerOrder !== null ? leadingRecords(history, source) : [];
   if (!header)
     throw new StepbackError(
@@ -76,6 +79,15 @@ export function wholeRollout(history: History, step: string | null): WholeRollou
     absorbsBase: !opening,
     records: [...(opening ? leading : []), ...recordsUpTo(history, last)],
   };
+}
+
+/** The model of the latest turn up to a step. */
+export function lastModel(history: History, step: string | null): string | null {
+  for (const each of stepsUpTo(history, step).reverse()) {
+    const model = history.body(each).fields?.find(({ name }) => name === 'model');
+    if (model) return asString(model.value) ?? null;
+  }
+  return null;
 }
 
 /** The header as a record that can be edited. */

@@ -40,9 +40,9 @@ export function fileName({ time, thread, rollout }: RolloutName): string {
   return `rollout-${time}-${thread}${rollout === thread ? '' : `_${rollout}`}.jsonl`;
 }
 
-/** Where Codex looks for a rollout that is not archived, below its root. */
-export function liveFolder({ time }: RolloutName): string {
-  return join(LIVE, ...time.slice(0, 10).split('-'));
+/** Where Codex keeps a rollout, below its root. */
+export function folderOf({ time }: RolloutName, archived: boolean): string {
+  return archived ? ARCHIVE : join(LIVE, ...time.slice(0, 10).split('-'));
 }
 
 export function isArchived(name: string): boolean {

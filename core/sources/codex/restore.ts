@@ -4,7 +4,7 @@ import { listFiles } from '../kit/transcript/files.ts';
 import { bytesOf, requireFreePath, writeTranscript, type Line } from '../kit/transcript/write.ts';
 import type { Source } from '../source.ts';
 import { destinationOf, resumeGuidance, type Destination } from './destination.ts';
-import { addressOf, linesOf, recordsOfFile, wholeRollout } from './kept-lines.ts';
+import { addressOf, lastModel, linesOf, recordsOfFile, wholeRollout } from './kept-lines.ts';
 import { isUuid, layout, type RolloutName } from './layout.ts';
 import type { KeptRollout } from './threads.ts';
 
@@ -26,37 +26,44 @@ function baseWillHold(
   return before.reduce((offset, { bytes }) => offset + bytes.length + 1, 0) === base.endOffset;
 }
 
-/** Each file as it was, which also mends the forks that point into them. Failing that, one that needs no other. */
+/**
+ * Each file as it was, which also mends the forks that point into them. Failing that, one that needs no other,
+ * under the current file's name, which is where Codex's database says the thread is.
+ */
 function filesToWrite(
   history: History,
-  first: KeptRollout,
+  current: KeptRollout,
   present: ReadonlyMap<string, unknown>,
 ): Restored[] {
   const { rollouts, alone } = addressOf(history);
   const holds = (rollout: KeptRollout): boolean =>
     rollout.headerOrder !== null && baseWillHold(history, rollout, present);
-  // Codex would take a revert's file for the current one, though the original has been continued since.
-  const outdated = first.rollout !== first.thread;
-  if (!alone && !outdated && rollouts.every(holds))
-    return rollouts.map((rollout) => ({ name: rollout, lines: bytesOf(recordsOfFile(history, rollout)) }));
-  return [{ name: { ...first, rollout: first.thread }, lines: linesOf(wholeRollout(history, null)) }];
+  if (alone || !rollouts.every(holds))
+    return [{ name: current, lines: linesOf(wholeRollout(history, null)) }];
+  return rollouts.map((rollout) => ({ name: rollout, lines: bytesOf(recordsOfFile(history, rollout)) }));
 }
 
 export const restore: NonNullable<Source['restore']> = async (store, history) => {
   const { rollouts, alone } = addressOf(history);
-  const [first] = rollouts;
-  if (!first || !isUuid(first.thread))
+  const current = rollouts.at(-1);
+  if (!current || !isUuid(current.thread))
     throw new StepbackError('unsupported', 'This thread has no id that Codex would accept.');
   const present = listFiles(layout, store.path).files;
   const twin = rollouts.flatMap(({ rollout }) => present.get(rollout) ?? [])[0];
   if (twin) throw new StepbackError('conflict', `${twin.path}: Codex already has this thread.`);
 
   const placeOf = (name: RolloutName): Destination => {
-    const destination = destinationOf(store.path, history, name);
+    // Codex's database remembers that a thread is archived, wherever its file turns up.
+    const destination = destinationOf(store.path, history, name, current.archived);
     return alone ? { ...destination, path: store.path.replace(/\.zst$/, '') } : destination;
   };
-  const files = filesToWrite(history, first, present).map((file) => ({ ...file, ...placeOf(file.name) }));
+  const files = filesToWrite(history, current, present).map((file) => ({ ...file, ...placeOf(file.name) }));
   for (const { path } of files) requireFreePath(path);
   for (const { path, lines } of files) await writeTranscript(path, lines);
-  return { paths: files.map(({ path }) => path), resume: resumeGuidance(placeOf(first), first, history.cwd) };
+  const resume = resumeGuidance(
+    placeOf(current),
+    history.cwd,
+    lastModel(history, history.head()?.nativeId ?? null),
+  );
+  return { paths: files.map(({ path }) => path), resume };
 };

@@ -128,7 +128,7 @@ function identify({ state, at }: Steps, line: JsonLine, record: JsonObject, name
     state.name = named;
     return;
   }
-  const header = readHeader(meta, state.order);
+  const header = readHeader(meta, state.order, named);
   const time = named?.time ?? nameTime(new Date(header.at ?? at ?? 0));
   state.name = { time, thread, rollout: named?.rollout ?? thread };
   state.header = header;

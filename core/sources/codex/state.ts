@@ -1,5 +1,5 @@
 // What is remembered of a rollout between two reads. It is saved with every batch, so each list is bounded
-// or grows only with the thread's subagents.
+// or grows only with the thread's subagents and rollbacks.
 import type { ToolOutcome } from '#shared/model/item.ts';
 import type { SessionStatus } from '#shared/model/session.ts';
 import type { Header } from './header.ts';
@@ -53,6 +53,8 @@ export type RolloutState = {
   stepsInTurn: number;
   /** The step before each of the latest prompts, which is where a rollback leads. */
   beforePrompts: (string | null)[];
+  /** Each rollback's step, with the last step that it undid. */
+  rollbacks: [step: string, undone: string | null][];
   /** A prompt is written twice. This is the copy that still waits for the other. */
   promptCopy: { from: 'item' | 'event'; length: number; order: number; shown: boolean } | null;
   calls: OpenCall[];
@@ -102,6 +104,7 @@ export function startState(): RolloutState {
     stepCount: 0,
     stepsInTurn: 0,
     beforePrompts: [],
+    rollbacks: [],
     promptCopy: null,
     calls: [],
     lastScript: null,

@@ -44,9 +44,8 @@ export class Steps {
 
   /** Ordinals start again at a revert's cut, so its steps sort by when it was made. */
   #nextOrder(): number {
-    const { name, header, order, stepCount } = this.state;
-    const reverted = !this.replaying && name?.rollout !== name?.thread;
-    return reverted && header?.at ? header.at * STEPS_PER_MS + stepCount : order;
+    const { header, order, stepCount } = this.state;
+    return !this.replaying && header?.revertedAt ? header.revertedAt * STEPS_PER_MS + stepCount : order;
   }
 
   #settle(): void {

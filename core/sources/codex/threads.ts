@@ -24,6 +24,8 @@ export type KeptRollout = RolloutName & {
   headerOrder: number | null;
   firstStep: string | null;
   lastStep: string | null;
+  rollbacks: RolloutState['rollbacks'];
+  archived: boolean;
 };
 
 /** A session's rollouts, with the current one last. `alone` if its store is one file. */
@@ -46,13 +48,15 @@ function byAge({ state: left }: Rollout, { state: right }: Rollout): number {
 }
 
 function keptRollout({ state }: Rollout): KeptRollout {
-  const { name, header, firstStep, step } = state;
+  const { name, header, firstStep, step, rollbacks, archived } = state;
   return {
     ...name,
     base: header?.base ?? null,
     headerOrder: header?.order ?? null,
     firstStep,
     lastStep: step?.id ?? null,
+    rollbacks,
+    archived,
   };
 }
 

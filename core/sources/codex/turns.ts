@@ -14,17 +14,19 @@ export function endInheritance({ state }: Steps): void {
   state.error = null;
 }
 
-/** A copied line gets a new timestamp, but its turn's id still holds the time at which the turn began. */
-function predatesThread({ state }: Steps, turn: string): boolean {
-  const [began, created] = [timeOfId(turn), state.header?.at];
-  return Boolean(began && created && began < created);
+/**
+ * A copied line gets a new timestamp, but its turn's id still holds the time at which the turn began. That
+ * outranks a subagent's `subagent_history_start_ordinal`, which a migration sets to the end of the file.
+ */
+function isOwnTurn({ state: { header } }: Steps, turn: string): boolean {
+  const began = timeOfId(turn);
+  return began && header?.at ? began >= header.at : !header?.subagent?.ownFrom;
 }
 
 export function startTurn(steps: Steps, payload: JsonObject): Item[] {
   const { state } = steps;
   const turn = asString(payload.turn_id) ?? '';
-  const marked = typeof state.header?.subagent?.ownFrom === 'number';
-  if (state.inherited && !marked && !predatesThread(steps, turn)) endInheritance(steps);
+  if (state.inherited && isOwnTurn(steps, turn)) endInheritance(steps);
   if (isUuid(turn) && turn !== state.turn) [state.turn, state.stepsInTurn] = [turn, 0];
   state.calls = state.calls.filter((call) => call.stage === 'running');
   state.promptCopy = null;
@@ -44,7 +46,11 @@ export function readTurnContext(steps: Steps, payload: JsonObject): Item[] {
   state.model = asString(payload.model) ?? state.model;
   Object.assign(state.settings, settingsOf(payload));
   if (state.step?.phase === 'opening') {
-    const values = { ...state.settings, ...(state.turn && { turn_id: state.turn }) };
+    const values = {
+      ...state.settings,
+      ...(state.model && { model: state.model }),
+      ...(state.turn && { turn_id: state.turn }),
+    };
     steps.update(state.step.id).body = { fields: fieldsOf('Turn', values) };
   }
   return [];
@@ -77,9 +83,10 @@ export function rollBack(steps: Steps, payload: JsonObject): Item[] {
   const count = asNumber(payload.num_turns) ?? 0;
   const [before] = count >= 1 ? state.beforePrompts.splice(-count) : [];
   if (before !== undefined && !steps.carrying) {
+    const undone = state.head;
     state.head = before;
     // In a step of its own, so that a fork of the last undone step does not undo it again.
-    steps.open(before === null ? 'opening' : 'prompt');
+    state.rollbacks.push([steps.open(before === null ? 'opening' : 'prompt').id, undone]);
     state.status = 'idle';
     state.error = null;
   }

@@ -50,6 +50,12 @@ test('a fork or subagent counts only its own responses when its parent is absent
   for (const { id, own } of children) expect((await session(id)).usage).toEqual(own.recorded);
 });
 
+test('a migrated subagent keeps its tokens, though its header says that every line is inherited', async () => {
+  const meta = { source: { subagent: { thread_spawn: {} } }, subagent_history_start_ordinal: 99 };
+  const { session } = await added(rootWith([...turn(1, 'Go'), answer, count(5, 5)], meta));
+  expect((await session(THREAD)).usage.output).toBe(5);
+});
+
 const tokens = (output) => ({ input_tokens: 10, output_tokens: output });
 const count = (total, last) =>
   event('token_count', { info: { total_token_usage: tokens(total), last_token_usage: tokens(last) } });
