@@ -36,6 +36,8 @@ export function agentProgram(sdk, { extraTools = [], mailerName = 'Mailer' } = {
       return { usage, output: replies.shift() ?? [say('Done.')], responseId: `resp_${serial}` };
     },
   };
+  // Older releases want one even if every agent has its model.
+  sdk.setDefaultModelProvider({ getModel: () => model });
   const tool = (name: string) =>
     sdk.tool({
       name,
