@@ -24,6 +24,7 @@ export interface Agent {
   /** Runs a shell command that may name `codetether`. */
   shell(command: string): Promise<string>;
   start(program: keyof Programs, ...args: string[]): void;
+  untilListening(port: number): Promise<void>;
   /** Asks a server that `start` began, once it listens. */
   post(port: number, path: string, body: object): Promise<Response>;
   /** Waits until the approval log has this many requests, and gives the last one's id. */
@@ -54,6 +55,10 @@ function environment(programs: Programs, home: string, modelUrl: string): Record
     OPA_ENABLED: 'false',
     CODETETHER_STATIC_TOKEN_ADMIN: 'true',
   };
+}
+
+function untilListening(port: number): Promise<void> {
+  return expect(() => fetch(`http://127.0.0.1:${port}/health`)).toPass({ timeout: 60_000 });
 }
 
 export async function startAgent(
@@ -91,8 +96,9 @@ export async function startAgent(
     start(program, ...args) {
       started.push(spawn(programs[program], args, { ...options, stdio: ['ignore', 'ignore', 'inherit'] }));
     },
+    untilListening,
     async post(port, path, body) {
-      await expect(() => fetch(`http://127.0.0.1:${port}/health`)).toPass({ timeout: 60_000 });
+      await untilListening(port);
       return fetch(`http://127.0.0.1:${port}${path}`, {
         method: 'POST',
         headers: { authorization: `Bearer ${TOKEN}`, 'content-type': 'application/json' },

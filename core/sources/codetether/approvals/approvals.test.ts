@@ -64,7 +64,7 @@ test('open requests are listed with their calls, and decided ones are not', asyn
   const calls = [{ name: 'bash', arguments: { command: 'echo ran >> count.txt' } }];
   expect(await pending()).toMatchObject([
     { sessionTitle: 'Returned unapproved', calls, choices: ['approve', 'reject'] },
-    { sessionTitle: 'Count once', calls, choices: ['approve', 'reject'] },
+    { sessionTitle: 'Count once', checkpointId: expect.any(String), calls, choices: ['approve', 'reject'] },
   ]);
 });
 

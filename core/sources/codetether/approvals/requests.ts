@@ -72,7 +72,7 @@ function returnedRequest(
 function waitingRequest(
   logged: LoggedRequest,
   call: LoggedCall,
-  { id: session, place }: Run,
+  { id: session, place, steps }: Run,
 ): ApprovalRequest {
   const { id, resource } = logged;
   const args = parseJsonOrText(call.arguments ?? '');
@@ -82,7 +82,7 @@ function waitingRequest(
   const cut = 'The thread log holds only the start of these arguments, so it cannot be decided here.';
   return {
     key: id,
-    checkpoint: null,
+    checkpoint: steps.at(-1)?.id ?? null,
     at: logged.requested_at,
     calls: [
       {
