@@ -70,3 +70,16 @@ test('the window starts the demo, and a click lets it finish', async ({ app, win
   await window.getByRole('button', { name: /^Approve/ }).click();
   await expect.poll(async () => (await app.call('sessions.get', { id: sessionId })).status).toBe('completed');
 });
+
+test("the manual's example asks, and so does a fork of it", async ({ scratch, start, cli }) => {
+  const [, code] = /```js\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs', 'agent-client.md'), 'utf8'));
+  const program = writeProgram(scratch, code);
+  const agent = start(process.execPath, [program, 'release']);
+  const [asked] = await pendingSoon(cli);
+  await cli('approve', asked.id, '--arguments', '{"to": "production"}');
+  expect((await agent.ended).stdout).toBe('Deployed to production.\n');
+
+  const fork = start(process.execPath, [program, (await cli('fork', asked.checkpointId)).nativeId]);
+  await cli('reject', (await pendingSoon(cli))[0].id);
+  expect((await fork.ended).stdout).toBe('Rejected.\n');
+});

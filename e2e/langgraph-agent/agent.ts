@@ -131,9 +131,14 @@ const GRAPHS = {
       .compile({ checkpointer }),
 };
 
+async function throughHelper(graph, input, config, database, { command, timeout }) {
+  const { invokeWithApprovals } = await import('stepback/agent');
+  return invokeWithApprovals(graph, input, config, { database, command, timeoutSeconds: timeout });
+}
+
 let open = null;
 for await (const line of createInterface({ input: process.stdin })) {
-  const { store, graph, thread, prompt, resume, durability, checkpoint } = JSON.parse(line);
+  const { store, graph, thread, prompt, resume, durability, checkpoint, helper } = JSON.parse(line);
   if (open?.store !== store) {
     open?.saver.db.close();
     open = { store, saver: SqliteSaver.fromConnString(store) };
@@ -143,9 +148,11 @@ for await (const line of createInterface({ input: process.stdin })) {
   if (prompt !== undefined) input = { messages: [new HumanMessage({ id: randomUUID(), content: prompt })] };
   if (resume !== undefined) input = new Command({ resume });
   const configurable = { thread_id: thread, ...(checkpoint && { checkpoint_id: checkpoint }) };
-  const result = await GRAPHS[graph](open.saver)
-    .invoke(input, { configurable, durability })
-    .catch((error) => ({ error: error.message }));
+  const [compiled, config] = [GRAPHS[graph](open.saver), { configurable, durability }];
+  const invocation = helper
+    ? throughHelper(compiled, input, config, store, helper)
+    : compiled.invoke(input, config);
+  const result = await invocation.catch((error) => ({ error: error.message }));
   const { messages = [], answers = [], __interrupt__: asks = [], error = null } = result ?? {};
   const texts = messages.map(({ content }) => content);
   console.log(JSON.stringify({ ran, asks: asks.map(({ value }) => value), messages: texts, answers, error }));

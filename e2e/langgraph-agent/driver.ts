@@ -24,6 +24,8 @@ export interface Invocation {
   checkpoint?: string;
   durability?: 'exit';
   store?: string;
+  /** Goes through Stepback's helper, with this `stepback` command. */
+  helper?: { command: string[]; timeout?: number };
 }
 
 export interface Result {

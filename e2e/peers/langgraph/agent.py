@@ -2,8 +2,10 @@
 
 import json
 import operator
+import runpy
 import sqlite3
 import sys
+from pathlib import Path
 from typing import Annotated, TypedDict
 from uuid import uuid4
 
@@ -162,6 +164,11 @@ GRAPHS = {
 }
 
 
+def through_helper(graph, given, config, database, command, timeout=None):
+    helper = runpy.run_path(str(Path(__file__).parents[3] / "agent" / "stepback_langgraph.py"))
+    return helper["invoke_with_approvals"](graph, given, config, database=database, command=command, timeout_seconds=timeout)
+
+
 def invoke(request, saver):
     given = None
     if "prompt" in request:
@@ -173,6 +180,8 @@ def invoke(request, saver):
         configurable["checkpoint_id"] = request["checkpoint"]
     graph = GRAPHS[request["graph"]](saver)
     try:
+        if "helper" in request:
+            return through_helper(graph, given, {"configurable": configurable}, request["store"], **request["helper"])
         return graph.invoke(given, {"configurable": configurable}, durability=request.get("durability")) or {}
     except Exception as error:
         return {"error": str(error)}

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { answerTests } from '../../langgraph-agent/answer-tests.ts';
 import { forkTests } from '../../langgraph-agent/fork-tests.ts';
+import { helperTests } from '../../langgraph-agent/helper-tests.ts';
 import { test as base } from '../../langgraph-agent/stepback.ts';
 import { pythonEnvironment } from '../../support/peers.ts';
 
@@ -20,3 +21,4 @@ const test = base.extend({
 
 test.describe('answers', () => answerTests(test, { python: true }));
 test.describe('forks', () => forkTests(test, { python: true }));
+test.describe('helper', () => helperTests(test));
