@@ -3,6 +3,7 @@ import manifest from '../package.json' with { type: 'json' };
 import { defineApprovalCommands } from './definitions/approvals.ts';
 import { defineBrowseCommands } from './definitions/browse.ts';
 import { define, nonEmpty, portNumber } from './definitions/define.ts';
+import { defineReportCommands } from './definitions/reports.ts';
 import { defineRuleCommands } from './definitions/rules.ts';
 import { defineStoreCommands } from './definitions/stores.ts';
 import { defineWriteCommands } from './definitions/write.ts';
@@ -30,6 +31,7 @@ export function createProgram(): Command {
     );
   defineStoreCommands(program.commandsGroup('Stores:'));
   defineBrowseCommands(program.commandsGroup('Browsing:'));
+  defineReportCommands(program.commandsGroup('Search and usage:'));
   defineApprovalCommands(program.commandsGroup('Approvals:'));
   defineRuleCommands(program);
   defineWriteCommands(program.commandsGroup('Forks and exports:'));

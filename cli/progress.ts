@@ -2,8 +2,10 @@ import { basename } from 'node:path';
 import type { Engine } from '#core/engine.ts';
 import { plural } from '#shared/format.ts';
 import { oneLine, visibleText } from '#shared/visible-text.ts';
+import { printNote } from './output.ts';
 
 const QUIET_AT_FIRST_MS = 500;
+const STEPS_WORTH_A_NOTE = 10_000;
 const CLEAR_LINE = '\r\u001b[K';
 
 /** Reports long reads on standard error: one changing line on a terminal, else a line now and then. */
@@ -34,4 +36,11 @@ export function showProgress(engine: Pick<Engine, 'subscribe'>): () => void {
     unsubscribe();
     clear();
   };
+}
+
+/** No process stays behind to build the search index, so a command does it before it exits. */
+export async function finishIndex(engine: Engine): Promise<void> {
+  const { unindexed } = await engine.call('search.query', { text: '' });
+  if (unindexed >= STEPS_WORTH_A_NOTE) printNote(`Indexing ${plural(unindexed, 'step')} for search…`);
+  await engine.call('search.finishIndex', {});
 }

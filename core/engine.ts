@@ -21,9 +21,13 @@ import { demoHandlers } from './handlers/demo.ts';
 import { exampleHandlers } from './handlers/examples.ts';
 import { exportHandlers } from './handlers/exports.ts';
 import { forkHandlers } from './handlers/forks.ts';
+import { labelHandlers } from './handlers/labels.ts';
 import { ruleHandlers } from './handlers/rules.ts';
+import { searchHandlers } from './handlers/search.ts';
 import { storeHandlers } from './handlers/stores.ts';
+import { usageHandlers } from './handlers/usage.ts';
 import { Library } from './library/library.ts';
+import { countUnindexed } from './library/search/indexing.ts';
 import { sendSignal, watchSignals } from './library/signal.ts';
 import { SOURCES } from './sources/registry.ts';
 import type { Machine, Source } from './sources/source.ts';
@@ -107,11 +111,22 @@ export function openEngine(options: EngineOptions): Engine {
     ...exampleHandlers(context),
     ...demoHandlers(context),
     ...browseHandlers(context),
+    ...labelHandlers(context),
+    ...searchHandlers(context),
+    ...usageHandlers(context),
     ...approvalHandlers(context),
     ...ruleHandlers(context),
     ...forkHandlers(context),
     ...exportHandlers(context),
   };
+
+  async function keepIndexed(): Promise<void> {
+    try {
+      if (!closing && countUnindexed(library) > 0) await syncer.index();
+    } catch {
+      // The steps stay queued, and `search.finishIndex` gives the reason.
+    }
+  }
 
   async function startWatching(): Promise<() => void> {
     // Loaded on demand: most commands never watch.
@@ -125,7 +140,9 @@ export function openEngine(options: EngineOptions): Engine {
     const followAskers = ({ type }: ApiEvent): unknown => type === 'changed' && askers.refresh();
     listeners.add(followAskers);
     askers.refresh();
+    listeners.add((event) => event.type === 'changed' && keepIndexed());
     const [leave] = await Promise.all([options.attended ? attend(library) : null, live.refresh()]);
+    void keepIndexed();
     return () => {
       stop();
       leave?.();

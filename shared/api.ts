@@ -7,15 +7,18 @@ import type { Guidance } from './model/field.ts';
 import type { Fork, ForkPlan } from './model/fork.ts';
 import type { Item } from './model/item.ts';
 import { ruleDraft, type Rule, type RuleDraft } from './model/rule.ts';
+import { TEXT_KINDS, type SearchPage } from './model/search.ts';
 import {
   SESSION_SORT_KEYS,
   SESSION_STATUSES,
   type Session,
   type SessionDetail,
   type SessionFacets,
+  type SessionLabel,
+  type SessionSpending,
 } from './model/session.ts';
 import type { AddReport, FoundStore, SourceInfo, Store, SyncProgress, SyncReport } from './model/store.ts';
-import { USAGE_GROUPINGS, type UsageReport } from './model/usage.ts';
+import { USAGE_GROUPINGS, type ModelPrice, type UsageReport } from './model/usage.ts';
 
 export const MAX_PAGE_SIZE = 1000;
 export const EXPORT_FORMATS = ['bundle', 'native', 'markdown'] as const;
@@ -50,6 +53,17 @@ const paging = {
   offset: z.int().min(0).default(0),
   limit: z.int().min(1).max(MAX_PAGE_SIZE).default(200),
 };
+const days = { from: z.iso.date().optional(), to: z.iso.date().optional() };
+/** A null selects what was not recorded. Examples and demos are never added to real usage: it is one or the other. */
+const usageFilters = {
+  ...days,
+  day: z.iso.date().nullish(),
+  model: z.string().nullish(),
+  source: z.string().optional(),
+  project: z.string().nullish(),
+  examples: z.boolean().default(false),
+};
+const rate = z.number().min(0).max(1_000_000);
 const decision = z.discriminatedUnion('type', [
   z.strictObject({ type: z.enum(['approve', 'approve-for-session', 'abort']) }),
   z.strictObject({ type: z.literal('edit'), arguments: json }),
@@ -115,6 +129,9 @@ export const ENGINE_METHODS = {
   'sessions.strip': returns<StripBar[]>()({ id, maxBars: z.int().min(1).max(MAX_PAGE_SIZE) }),
   /** The root graph's nodes on the way to the head, oldest first. */
   'sessions.nodePath': returns<Page<NodeVisit>>()({ id, ...paging }),
+  /** An empty title brings back the source's own. */
+  'sessions.rename': returns<SessionLabel>()({ id, title: z.string().max(10_000) }),
+  'sessions.pin': returns<SessionLabel>()({ id, pinned: z.boolean() }),
   /** Writes a kept session back into its store. */
   'sessions.restore': returns<{ paths: string[]; resume: string; guidance: Guidance }>()({ id }),
 
@@ -125,7 +142,29 @@ export const ENGINE_METHODS = {
   'checkpoints.context': returns<Page<Item>>()({ id, ...paging }),
   'checkpoints.raw': returns<Page<RawRecord>>()({ id, ...paging }),
 
-  'usage.report': returns<UsageReport>()({ by: z.enum(USAGE_GROUPINGS).default('day') }),
+  /** Steps that hold every word: newest first, to the hour, or in timeline order within a `sessionId`. */
+  'search.query': returns<SearchPage>()({
+    text: z.string().max(1000),
+    sessionId: id.optional(),
+    source: z.string().optional(),
+    project: z.string().optional(),
+    kinds: z.array(z.enum(TEXT_KINDS)).min(1).optional(),
+    ...days,
+    after: z.int().optional(),
+    limit: z.int().min(1).max(MAX_PAGE_SIZE).default(30),
+  }),
+  /** Returns once every step can be found. An engine that watches gets there by itself. */
+  'search.finishIndex': returns<null>()({}),
+
+  'usage.report': returns<UsageReport>()({ by: z.enum(USAGE_GROUPINGS).default('day'), ...usageFilters }),
+  /** The costliest first. */
+  'usage.sessions': returns<Page<SessionSpending>>()({ ...paging, ...usageFilters }),
+  'prices.list': returns<ModelPrice[]>()({}),
+  /** Null goes back to the bundled price. */
+  'prices.set': returns<null>()({
+    model: z.string().min(1).max(1000),
+    rates: z.strictObject({ input: rate, cacheRead: rate, cacheWrite: rate, output: rate }).nullable(),
+  }),
 
   /** Snapshots are listed only for a `sessionId`. */
   'approvals.list': returns<Page<Approval>>()({

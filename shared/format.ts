@@ -1,11 +1,12 @@
 import { asNumber, isJsonObject, type Json } from './json.ts';
 import type { Field } from './model/field.ts';
-import { totalTokens, type Usage } from './model/usage.ts';
+import { cacheHitRate, totalTokens, type Spending, type Usage } from './model/usage.ts';
 
 export const NOT_RECORDED = 'not recorded';
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
 const grouped = new Intl.NumberFormat('en');
+const cents = new Intl.NumberFormat('en', { minimumFractionDigits: 2, maximumFractionDigits: 2 });
 
 export function formatCount(count: number): string {
   return grouped.format(count);
@@ -17,6 +18,22 @@ export function formatCompact(count: number): string {
 
 export function formatTokens(usage: Usage | null): string {
   return usage ? formatCompact(totalTokens(usage)) : NOT_RECORDED;
+}
+
+export const UNPRICED = 'unpriced';
+
+export function formatDollars(amount: number): string {
+  return amount > 0 && amount < 0.005 ? '<$0.01' : `$${cents.format(amount)}`;
+}
+
+/** A plus sign says that some responses have no price. */
+export function formatCost({ cost, unpriced }: Pick<Spending, 'cost' | 'unpriced'>): string {
+  return cost === null ? UNPRICED : formatDollars(cost) + (unpriced > 0 ? '+' : '');
+}
+
+export function formatCacheHitRate(usage: Usage): string {
+  const rate = cacheHitRate(usage);
+  return rate === null ? '–' : `${Math.floor(rate * 1000) / 10}%`;
 }
 
 export function plural(count: number, noun: string): string {

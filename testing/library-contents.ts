@@ -14,6 +14,18 @@ export async function allRows(engine: Engine, method, input): Promise<any[]> {
   }
 }
 
+/** Once the index is complete. */
+export async function allHits(engine: Engine, query): Promise<any[]> {
+  await engine.call('search.finishIndex', {});
+  const hits = [];
+  for (let after; after !== null;) {
+    const page = await engine.call('search.query', { ...query, after });
+    hits.push(...page.hits);
+    after = page.next;
+  }
+  return hits;
+}
+
 /**
  * Everything that a user can see of a library, for comparing two. It leaves out what depends on when
  * they were read, and spells their store's path `<store>`.

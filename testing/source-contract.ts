@@ -6,7 +6,7 @@ import { Library } from '#core/library/library.ts';
 import type { Source } from '#core/sources/source.ts';
 import { addUsage, NO_TOKENS, USAGE_GROUPINGS } from '#shared/model/usage.ts';
 import { scratchEngine } from './engine.ts';
-import { allRows, exportBytes, libraryContents } from './library-contents.ts';
+import { allHits, allRows, exportBytes, libraryContents } from './library-contents.ts';
 import { copyFixture, scratchFolder } from './scratch.ts';
 
 /** Hashes of the files at or under a path, less the side files that any SQLite reader makes. */
@@ -96,8 +96,39 @@ export function describeSourceContract(source: Source, { fixtures }: { fixtures:
         expect(sum).toEqual(usage ?? NO_TOKENS);
       }
       const total = sessions.reduce((sum, session) => addUsage(sum, session.usage ?? NO_TOKENS), NO_TOKENS);
-      for (const by of USAGE_GROUPINGS)
-        expect((await engine.call('usage.report', { by })).total).toEqual(total);
+      for (const by of USAGE_GROUPINGS) {
+        const report = await engine.call('usage.report', { by });
+        expect(report.total).toEqual(total);
+        expect(report.rows.reduce((sum, row) => addUsage(sum, row.usage), NO_TOKENS)).toEqual(total);
+        expect(report.rows.reduce((sum, row) => sum + row.cost, 0)).toBeCloseTo(report.cost ?? 0, 9);
+      }
+    });
+
+    test('search finds a word of every message, call and result at its checkpoint', async () => {
+      const { engine, sessions } = await added();
+      const stepsByWord = new Map<string, string[]>();
+      for (const session of sessions) {
+        for (const { id, preview } of await allRows(engine, 'checkpoints.list', { sessionId: session.id })) {
+          const { items } = await engine.call('checkpoints.get', { id });
+          const texts = items
+            .filter(({ carried }) => !carried)
+            .map((item) => (item.kind === 'tool-call' ? item.name : item.text));
+          for (const text of items.length > 0 ? texts : [preview]) {
+            const word = text?.match(/(?<=^|[\s"])[a-z]{4,}/gi)?.at(-1);
+            if (word) stepsByWord.set(word, [...(stepsByWord.get(word) ?? []), id]);
+          }
+        }
+      }
+      expect(stepsByWord.size).toBeGreaterThan(0);
+      for (const [word, steps] of stepsByWord) {
+        const hits = await allHits(engine, { text: word });
+        expect(
+          hits.map((hit) => hit.checkpointId),
+          word,
+        ).toEqual(expect.arrayContaining(steps));
+        for (const hit of hits) expect(hit.snippet.toLowerCase()).toContain(word.toLowerCase());
+      }
+      for (const text of ['"', 'a-b', 'foo(', '*', 'NEAR']) await allHits(engine, { text });
     });
 
     test('history and exports outlive the store', async () => {

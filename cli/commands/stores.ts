@@ -4,6 +4,7 @@ import type { Engine } from '#core/engine.ts';
 import { StepbackError } from '#shared/errors.ts';
 import { formatCount, plural } from '#shared/format.ts';
 import type { Problem, Store, SyncReport } from '#shared/model/store.ts';
+import { finishIndex } from '../progress.ts';
 import type { Report } from '../run.ts';
 import { inline, lines, paragraphs, section, table } from '../text/layout.ts';
 import { timeText } from '../text/values.ts';
@@ -32,6 +33,7 @@ export async function findStore(engine: Engine, idOrPath: string): Promise<Store
 
 export async function add(engine: Engine, paths: string[]): Promise<Report> {
   const report = await engine.call('stores.add', { paths });
+  await finishIndex(engine);
   return {
     json: report,
     text: () =>
@@ -46,6 +48,7 @@ export async function add(engine: Engine, paths: string[]): Promise<Report> {
 
 export async function sync(engine: Engine): Promise<Report> {
   const report = await engine.call('stores.sync', {});
+  await finishIndex(engine);
   return { json: report, text: () => countsText(report), notes: problemLines(report.problems) };
 }
 

@@ -1,19 +1,33 @@
 import type { Engine } from '#core/engine.ts';
-import { formatCount, NOT_RECORDED } from '#shared/format.ts';
-import type { Usage, UsageGrouping, UsageReport } from '#shared/model/usage.ts';
+import { formatCacheHitRate, formatCost, formatCount, NOT_RECORDED, plural } from '#shared/format.ts';
+import type { SessionSpending } from '#shared/model/session.ts';
+import type { Spending, Usage, UsageGrouping, UsageReport, UsageRow } from '#shared/model/usage.ts';
+import { oneLine } from '#shared/visible-text.ts';
+import { checkFilters, type Filters } from '../filters.ts';
 import type { Report } from '../run.ts';
-import { table, type Column } from '../text/layout.ts';
+import { lines, paragraphs, section, table, type Column } from '../text/layout.ts';
 import { tokensText } from '../text/values.ts';
 
-type Row = UsageReport['rows'][number];
+interface Options extends Filters {
+  by: UsageGrouping;
+  model?: string;
+  examples?: boolean;
+  top?: number;
+}
 
-function count(heading: string, key: keyof Usage): Column<Row> {
+function count(heading: string, key: keyof Usage): Column<Spending> {
   return { heading, cell: (row) => formatCount(row.usage[key]), right: true };
 }
 
-function usageTable({ rows, total, responses }: UsageReport, by: UsageGrouping): string {
-  return table<Row>(
-    [...rows, { key: 'Total', usage: total, responses }],
+const SUMMARY: Column<Spending>[] = [
+  { heading: 'TOTAL', cell: (row) => tokensText(row.usage), right: true },
+  { heading: 'CACHE HITS', cell: (row) => formatCacheHitRate(row.usage), right: true },
+  { heading: 'COST', cell: formatCost, right: true },
+];
+
+function usageTable(report: UsageReport, by: UsageGrouping): string {
+  return table<UsageRow>(
+    [...report.rows, { ...report, key: 'Total', usage: report.total }],
     [
       { heading: by.toUpperCase(), cell: (row) => row.key ?? NOT_RECORDED },
       { heading: 'RESPONSES', cell: (row) => formatCount(row.responses), right: true },
@@ -22,15 +36,36 @@ function usageTable({ rows, total, responses }: UsageReport, by: UsageGrouping):
       count('CACHE WRITE', 'cacheWrite'),
       count('OUTPUT', 'output'),
       count('OF IT REASONING', 'reasoning'),
-      { heading: 'TOTAL', cell: (row) => tokensText(row.usage), right: true },
+      ...SUMMARY,
     ],
   );
 }
 
-export async function usage(engine: Engine, { by }: { by: UsageGrouping }): Promise<Report> {
-  const report = await engine.call('usage.report', { by });
+function costliestTable(rows: SessionSpending[]): string {
+  return table<SessionSpending>(rows, [
+    { heading: 'ID', cell: ({ session }) => session.id },
+    { heading: 'SOURCE', cell: ({ session }) => session.source },
+    ...SUMMARY,
+    { heading: 'TITLE', cell: ({ session }) => oneLine(session.title, 60) },
+  ]);
+}
+
+export async function usage(engine: Engine, { by, top, ...options }: Options): Promise<Report> {
+  const filters = await checkFilters(engine, options);
+  const report = await engine.call('usage.report', { by, ...filters });
+  const costliest = top ? (await engine.call('usage.sessions', { ...filters, limit: top })).rows : undefined;
+  const text = (): string =>
+    paragraphs(
+      usageTable(report, by),
+      costliest && section('Costliest sessions', costliestTable(costliest)),
+      lines(
+        'Cost is an estimate from list prices.',
+        report.unpriced > 0 &&
+          `It leaves out ${plural(report.unpriced, 'unpriced response')}. See "stepback prices".`,
+      ),
+    );
   return {
-    json: report,
-    text: () => (report.responses > 0 ? usageTable(report, by) : `Usage: ${NOT_RECORDED}.`),
+    json: { ...report, costliest },
+    text: report.responses > 0 ? text : () => `Usage: ${NOT_RECORDED}.`,
   };
 }

@@ -1,11 +1,10 @@
 import { Option, type Command } from 'commander';
 import { SESSION_STATUSES } from '#shared/model/session.ts';
-import { USAGE_GROUPINGS } from '#shared/model/usage.ts';
 import { withEngine } from '../run.ts';
 import { define, nonEmpty } from './define.ts';
 
 export function defineBrowseCommands(program: Command): void {
-  define(program, 'sessions', 'list sessions, latest first', ['', '--project . --status waiting'])
+  define(program, 'sessions', 'list sessions, pinned and latest first', ['', '--project . --status waiting'])
     .option('--all', 'include subagents')
     .option('--source <name>', 'only this source', nonEmpty)
     .option('--project <path>', 'only this project, by path or folder name', nonEmpty)
@@ -22,7 +21,13 @@ export function defineBrowseCommands(program: Command): void {
     .argument('<checkpoint>', "its id or native id, or a session's")
     .action(withEngine(async () => (await import('../commands/show.ts')).show));
 
-  define(program, 'usage', 'add up tokens', ['--by model'])
-    .addOption(new Option('--by <grouping>', 'what a row is').choices(USAGE_GROUPINGS).default('day'))
-    .action(withEngine(async () => (await import('../commands/usage.ts')).usage));
+  define(program, 'rename', 'give a session a title of your own', ['SESSION "Flaky build"', 'SESSION ""'])
+    .argument('<session>', 'its id or native id')
+    .argument('<title>', "an empty one brings back the agent's")
+    .action(withEngine(async () => (await import('../commands/labels.ts')).rename));
+
+  define(program, 'pin', 'keep a session at the top of the list', ['SESSION', 'SESSION --remove'])
+    .argument('<session>', 'its id or native id')
+    .option('--remove', 'unpin it')
+    .action(withEngine(async () => (await import('../commands/labels.ts')).pin));
 }

@@ -7,15 +7,14 @@ import { readRawRecords } from '#core/library/read/raw-records.ts';
 import { readSessionDetail } from '#core/library/read/session-detail.ts';
 import { listSessions, sessionFacets } from '#core/library/read/session-list.ts';
 import { listCheckpoints, readNodePath, readStrip } from '#core/library/read/timeline.ts';
-import { usageReport } from '#core/library/read/usage.ts';
 import { sourceNamed } from '#core/sources/lookup.ts';
 import type { EngineMethod, Handlers, Page } from '#shared/api.ts';
 import type { SessionDetail } from '#shared/model/session.ts';
 import { obstaclesOf } from './obstacles.ts';
 
 type BrowseMethod = Exclude<
-  Extract<EngineMethod, `${'sessions' | 'checkpoints' | 'usage'}.${string}`>,
-  'sessions.restore'
+  Extract<EngineMethod, `${'sessions' | 'checkpoints'}.${string}`>,
+  'sessions.restore' | 'sessions.rename' | 'sessions.pin'
 >;
 
 function pageOf<Row>(rows: Row[], { offset, limit }: { offset: number; limit: number }): Page<Row> {
@@ -58,7 +57,5 @@ export function browseHandlers({ library, sources }: EngineContext): Handlers<Br
       const { session, checkpoint } = requireStep(library, query.id);
       return readRawRecords(library, sourceNamed(sources, session.source), checkpoint, query);
     }),
-
-    'usage.report': ({ by }) => usageReport(library, by),
   };
 }

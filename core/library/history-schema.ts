@@ -1,7 +1,9 @@
+import { USAGE_TABLES } from '#core/usage/schema.ts';
 import type { StepKind } from '#shared/model/checkpoint.ts';
 import type { Relation, SessionStatus } from '#shared/model/session.ts';
 import type { Usage } from '#shared/model/usage.ts';
 import type { Schema } from './database.ts';
+import { SEARCH_TABLES } from './search/schema.ts';
 
 const INITIAL = `
 CREATE TABLE stores (
@@ -50,6 +52,9 @@ CREATE TABLE sessions (
   scope TEXT,
   store TEXT REFERENCES stores,
   title TEXT,
+  -- The user's, which no sync replaces.
+  givenTitle TEXT,
+  pinned INTEGER NOT NULL DEFAULT 0,
   cwd TEXT,
   project TEXT,
   worktree TEXT,
@@ -172,7 +177,7 @@ CREATE INDEX responses_by_checkpoint ON responses (session, checkpoint);
 
 export const HISTORY_SCHEMA: Schema = {
   applicationId: 0x53_42_4b_48,
-  migrations: [INITIAL],
+  migrations: [INITIAL + USAGE_TABLES + SEARCH_TABLES],
   synchronous: 'NORMAL',
 };
 
@@ -198,6 +203,8 @@ export interface SessionRow extends UsageColumns {
   scope: string | null;
   store: string | null;
   title: string | null;
+  givenTitle: string | null;
+  pinned: number;
   cwd: string | null;
   project: string | null;
   worktree: string | null;

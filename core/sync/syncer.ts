@@ -9,6 +9,8 @@ export interface PassResult {
 export interface Syncer {
   /** One pass, after any that is under way. `changed` lists the only files to look at, or is null for all. */
   sync(storeId: string, changed: string[] | null): Promise<PassResult>;
+  /** Brings the search index up to date, in the gaps between passes. */
+  index(): Promise<void>;
   /** Lets go of a store's files. */
   release(storeId: string): Promise<void>;
   close(): Promise<void>;

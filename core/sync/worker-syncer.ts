@@ -6,6 +6,7 @@ import type { PassResult, Syncer } from './syncer.ts';
 export type WorkerTask =
   | { type: 'sync'; storeId: string; changed: string[] | null }
   | { type: 'release'; storeId: string }
+  | { type: 'index' }
   | { type: 'close' };
 
 export type WorkerMessage =
@@ -50,6 +51,7 @@ export function workerSyncer(
 
   return {
     sync: (storeId, changed) => run({ type: 'sync', storeId, changed }) as Promise<PassResult>,
+    index: () => run({ type: 'index' }) as Promise<void>,
     async release(storeId) {
       if (worker) await run({ type: 'release', storeId });
     },

@@ -13,6 +13,7 @@ const syncer = localSyncer({ library, sources: SOURCES, emit: (event) => post({ 
 async function perform(task: WorkerTask): Promise<unknown> {
   if (task.type === 'sync') return syncer.sync(task.storeId, task.changed);
   if (task.type === 'release') return syncer.release(task.storeId);
+  if (task.type === 'index') return syncer.index();
   await syncer.close();
   return library.close();
 }

@@ -1,11 +1,13 @@
 import type { Field, Notice } from './field.ts';
-import type { Usage } from './usage.ts';
+import type { Spending, Usage } from './usage.ts';
 
 export const SESSION_STATUSES = ['running', 'waiting', 'idle', 'completed', 'failed', 'halted'] as const;
 export type SessionStatus = (typeof SESSION_STATUSES)[number];
 
 /** A session that has been quiet for this long is `idle`, whatever its source last said. */
 export const RUNNING_TIMEOUT_MS = 120_000;
+
+export const TITLE_LENGTH = 200;
 
 export type Relation = 'fork' | 'subagent';
 
@@ -34,6 +36,14 @@ export interface Session {
   example: boolean;
   /** The agent no longer has it: "kept by Stepback". */
   kept: boolean;
+  /** Listed before the rest, in any order. */
+  pinned: boolean;
+}
+
+export type SessionLabel = Pick<Session, 'id' | 'title' | 'pinned'>;
+
+export interface SessionSpending extends Spending {
+  session: Session;
 }
 
 /** Why something cannot be done, or null when it can. */

@@ -12,12 +12,43 @@ export const NO_TOKENS: Usage = { input: 0, cacheRead: 0, cacheWrite: 0, output:
 export const USAGE_GROUPINGS = ['day', 'model', 'source', 'project'] as const;
 export type UsageGrouping = (typeof USAGE_GROUPINGS)[number];
 
-export interface UsageReport {
-  total: Usage;
+export interface Spending {
+  usage: Usage;
   /** Model responses counted. With none, usage is "not recorded". */
   responses: number;
-  /** `key` is null where the source did not record the day, model or project. */
-  rows: { key: string | null; usage: Usage; responses: number }[];
+  /** An estimate in US dollars, of the responses that have a price. Null when none has. */
+  cost: number | null;
+  /** Responses whose model has no price. */
+  unpriced: number;
+}
+
+export interface UsageRow extends Spending {
+  /** Null where the source did not record the day, model or project. */
+  key: string | null;
+  sessions: number;
+}
+
+export interface UsageReport extends Omit<UsageRow, 'key' | 'usage'> {
+  total: Usage;
+  rows: UsageRow[];
+}
+
+export const PRICED_COUNTS = ['input', 'cacheRead', 'cacheWrite', 'output'] as const;
+/** US dollars per million tokens. */
+export type Rates = Record<(typeof PRICED_COUNTS)[number], number>;
+
+export interface ModelPrice {
+  model: string;
+  /** The user's price, which wins. */
+  own: Rates | null;
+  /** `name` is the provider and model that it was taken for. */
+  bundled: { name: string; rates: Rates } | null;
+}
+
+/** The share of all input that was read from the cache. Null without input. */
+export function cacheHitRate({ input, cacheRead, cacheWrite }: Usage): number | null {
+  const all = input + cacheRead + cacheWrite;
+  return all > 0 ? cacheRead / all : null;
 }
 
 export function totalTokens(usage: Usage): number {

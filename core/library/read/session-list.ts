@@ -31,7 +31,7 @@ const LISTED = `(
   FROM sessions LEFT JOIN stores ON stores.id = store)`;
 
 const SORTS: Record<SessionSortKey, string> = {
-  title: 'coalesce(title, nativeId) COLLATE NOCASE',
+  title: 'coalesce(givenTitle, title, nativeId) COLLATE NOCASE',
   source: 'source',
   project: 'project COLLATE NOCASE',
   status: 'shownStatus',
@@ -58,7 +58,7 @@ export function selectSessions(
 }
 
 export function titleOf(session: SessionRow): string {
-  return session.title || session.nativeId;
+  return session.givenTitle || session.title || session.nativeId;
 }
 
 export function toSession(row: ListedRow): Session {
@@ -94,6 +94,7 @@ export function toSession(row: ListedRow): Session {
     storeId: row.activeStore,
     example: Boolean(row.example),
     kept: Boolean(row.missing),
+    pinned: Boolean(row.pinned),
   };
 }
 
@@ -114,11 +115,11 @@ export function listSessions(library: Library, query: CheckedInput<'sessions.lis
     words.length === 0
       ? 'true'
       : `NOT EXISTS (SELECT 1 FROM json_each(:words) word
-           WHERE NOT instr(fold(concat_ws(' ', title, nativeId, listed.id, project, branch)), fold(word.value)))`,
+           WHERE NOT instr(fold(concat_ws(' ', givenTitle, title, nativeId, listed.id, project, branch)), fold(word.value)))`,
   ];
   const where = `listed WHERE ${conditions.join(' AND ')}`;
   const parameters = { ...Object.fromEntries(exact), words: JSON.stringify(words), offset, limit };
-  const order = `${SORTS[query.sort]} ${query.descending ? 'DESC' : 'ASC'} NULLS LAST, lastActivityAt DESC, id`;
+  const order = `pinned DESC, ${SORTS[query.sort]} ${query.descending ? 'DESC' : 'ASC'} NULLS LAST, lastActivityAt DESC, id`;
   return {
     total: library.history.count(`SELECT count(*) FROM ${LISTED} ${where}`, {
       ...parameters,

@@ -1,10 +1,4 @@
-import {
-  addUsage,
-  NO_TOKENS,
-  type Usage,
-  type UsageGrouping,
-  type UsageReport,
-} from '#shared/model/usage.ts';
+import { NO_TOKENS, type Usage } from '#shared/model/usage.ts';
 import type { SessionRow, UsageColumns } from '../history-schema.ts';
 import type { Library } from '../library.ts';
 
@@ -33,29 +27,4 @@ export function usageOutsideSteps({ history }: Library, session: SessionRow): Us
     session.key,
   );
   return row ? usageOf(row) : null;
-}
-
-const GROUP_KEYS: Record<UsageGrouping, string> = {
-  day: `date(responses.at / 1000, 'unixepoch', 'localtime')`,
-  model: 'responses.model',
-  source: 'source',
-  project: 'project',
-};
-
-export function usageReport({ history }: Library, by: UsageGrouping): UsageReport {
-  const order =
-    by === 'day'
-      ? '1'
-      : 'sum(responses.input + responses.cacheRead + responses.cacheWrite + responses.output) DESC, 1';
-  const rows = history
-    .all<UsageColumns & { label: string | null; responses: number }>(
-      `SELECT ${GROUP_KEYS[by]} AS label, count(*) AS responses, ${OWNED_USAGE}
-       FROM responses JOIN sessions ON key = session WHERE owned GROUP BY 1 ORDER BY ${order}`,
-    )
-    .map((row) => ({ key: row.label, usage: usageOf(row) ?? NO_TOKENS, responses: row.responses }));
-  return {
-    total: rows.reduce((total, row) => addUsage(total, row.usage), NO_TOKENS),
-    responses: rows.reduce((total, row) => total + row.responses, 0),
-    rows,
-  };
 }

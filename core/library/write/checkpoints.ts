@@ -6,6 +6,8 @@ import { checkpointIdOf } from '../ids.ts';
 import type { Library } from '../library.ts';
 import { readItems } from '../read/step-content.ts';
 import { findCheckpoint } from '../read/lookup.ts';
+import { queueForIndex } from '../search/indexing.ts';
+import { SEARCHED_COLUMNS } from '../search/step-texts.ts';
 import { dropOtherParts, writeParts } from './parts.ts';
 import { PREVIEW_LENGTH, summarizeStep } from './step-summary.ts';
 
@@ -73,16 +75,20 @@ export function writeCheckpoint(
       ...summaryColumns(itemsOf(parts)),
       ...columns,
     });
-    writeParts(library, { ...owner, checkpoint: key, isNew: true }, parts);
+    const hasItems = writeParts(library, { ...owner, checkpoint: key, isNew: true }, parts);
+    if (hasItems || update.error || update.preview) queueForIndex(library, key);
     return 'added';
   }
 
   const known = { ...owner, checkpoint: previous.key, isNew: false };
-  writeParts(library, known, parts);
-  if (update.dropOtherParts) dropOtherParts(library, known, parts);
+  const itemsChanged = writeParts(library, known, parts);
+  const dropped = update.dropOtherParts && dropOtherParts(library, known, parts);
   if (update.dropOtherParts || parts.some((part) => part.items)) {
     Object.assign(columns, summaryColumns(readItems(library, previous)));
   }
   const changed = history.patch('checkpoints', previous, columns);
+  if (itemsChanged || dropped || changed.some((column) => SEARCHED_COLUMNS.includes(column))) {
+    queueForIndex(library, previous.key);
+  }
   return changed.some((column) => DECIDES_PLACE.includes(column)) ? 'moved' : 'kept-in-place';
 }

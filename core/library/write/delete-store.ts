@@ -1,4 +1,5 @@
 import type { Library } from '../library.ts';
+import { eraseFromIndex } from '../search/indexing.ts';
 import { UsageLedger } from './usage-ledger.ts';
 
 const RECORDS_IN_USE = `
@@ -14,6 +15,7 @@ export function deleteStores(library: Library, storeIds: string[]): void {
   const stores = JSON.stringify(storeIds);
   library.write(() => {
     const sessionIds = history.column<string>(`SELECT id FROM sessions WHERE store ${among}`, stores);
+    eraseFromIndex(library, sessionIds);
     const ledger = new UsageLedger(library);
     for (const id of sessionIds) ledger.reconsiderFamily(id);
     history.run(`DELETE FROM forks WHERE sessionId ${among}`, JSON.stringify(sessionIds));

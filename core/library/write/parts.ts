@@ -11,7 +11,9 @@ export interface PartOwner {
   findRelative(nativeId?: string): number | undefined;
 }
 
-export function writeParts({ history, content }: Library, owner: PartOwner, parts: Part[]): void {
+/** Returns whether the owner's items changed. */
+export function writeParts({ history, content }: Library, owner: PartOwner, parts: Part[]): boolean {
+  let itemsChanged = false;
   const find = (checkpoint: number | undefined, name: string): PartRow | undefined =>
     checkpoint === undefined
       ? undefined
@@ -33,6 +35,7 @@ export function writeParts({ history, content }: Library, owner: PartOwner, part
     let items = part.items ? null : (previous?.items ?? null);
     if (part.items?.length) items = content.putJson(part.items, like('items'));
 
+    itemsChanged ||= items !== (previous?.items ?? null);
     const sameRecords = previous?.native === native && previous.items === items;
     if (sameRecords && previous.sortOrder === sortOrder && previous.type === type) continue;
 
@@ -55,13 +58,16 @@ export function writeParts({ history, content }: Library, owner: PartOwner, part
       items,
     );
   }
+  return itemsChanged;
 }
 
-export function dropOtherParts({ history }: Library, owner: PartOwner, parts: Part[]): void {
-  history.run(
+/** Returns whether there were any. */
+export function dropOtherParts({ history }: Library, owner: PartOwner, parts: Part[]): boolean {
+  const { changes } = history.run(
     'DELETE FROM parts WHERE session = ? AND checkpoint = ? AND name NOT IN (SELECT value FROM json_each(?))',
     owner.session,
     owner.checkpoint,
     JSON.stringify(parts.map((part) => part.key)),
   );
+  return changes > 0;
 }

@@ -1,4 +1,5 @@
 import type { SessionFacts, SessionUpdate } from '#core/sources/updates.ts';
+import { TITLE_LENGTH } from '#shared/model/session.ts';
 import { oneLine } from '#shared/visible-text.ts';
 import { SESSION_ITSELF, type SessionDetailRow, type SessionRow, type StoreRow } from '../history-schema.ts';
 import { sessionIdOf } from '../ids.ts';
@@ -10,8 +11,6 @@ import { writeParts } from './parts.ts';
 import { projectOf } from './project.ts';
 import { placeCheckpoints } from './timeline.ts';
 import { UsageLedger } from './usage-ledger.ts';
-
-const TITLE_LENGTH = 200;
 
 type LineageColumns = Partial<Pick<SessionRow, 'parentId' | 'relation' | 'parentCheckpoint' | 'parentCall'>>;
 
