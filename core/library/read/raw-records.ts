@@ -22,6 +22,17 @@ function describe(record: NativeRecord, source: Source): Json {
   return record.type === 'json' ? parseJsonOrText(text) : text;
 }
 
+function layOut(record: NativeRecord, source: Source): Pick<RawRecord, 'language' | 'text'> {
+  const value = describe(record, source);
+  if (typeof value === 'string') return { language: 'text', text: value };
+  try {
+    return { language: 'json', text: JSON.stringify(value, null, 2) };
+  } catch {
+    // JSON can be parsed at a depth at which it cannot be printed.
+    return { language: 'text', text: new TextDecoder().decode(record.bytes) };
+  }
+}
+
 export function readRawRecords(
   { history, content }: Library,
   source: Source,
@@ -39,12 +50,11 @@ export function readRawRecords(
     total: rows.length,
     rows: rows.slice(offset, offset + limit).map(({ name, type, native, replacedAt }) => {
       const bytes = content.get(native);
-      const value = describe({ type, bytes }, source);
-      const text = typeof value === 'string' ? value : JSON.stringify(value, null, 2);
+      const { language, text } = layOut({ type, bytes }, source);
       return {
         key: name,
         size: bytes.length,
-        language: typeof value === 'string' ? 'text' : 'json',
+        language,
         text: text.slice(0, MAX_SHOWN_CHARACTERS),
         truncated: text.length > MAX_SHOWN_CHARACTERS,
         replacedAt,
