@@ -109,7 +109,9 @@ export function forkTests(test: Test, { old = false, python = false }: Release =
     const { checkpointId } = await stepback.approve();
     await agent.invoke();
     await stepback.session();
-    expect((await stepback.call('forks.plan', { checkpointId })).toolsThatRunAgain).toEqual(['lookup']);
+    const { toolsThatRunAgain } = await stepback.call('forks.plan', { checkpointId });
+    // The old saver has overwritten the question, which named the gated call.
+    expect(toolsThatRunAgain).toEqual(old ? ['lookup', 'delete_file'] : ['lookup']);
   });
 
   test('the plan warns of an answer earlier in the same turn', async ({ graph, stepback }) => {

@@ -90,3 +90,42 @@ test.each(SAMPLES)('%s: the tree, next nodes and conversation at every root step
     expect.soft(checkpoints[head.position].nativeId, name).toBe(truth.head_checkpoint_id);
   }
 });
+
+test.each(['js', 'js-1.0', 'py'])('%s: node names, statuses and errors', async (sample) => {
+  const { engine, threads } = await threadsOf(sample);
+  const { session, checkpoints } = threads.find(({ name }) => name === 'errored');
+  expect(session.status).toBe('failed');
+  expect(checkpoints.map(({ node }) => node)).toEqual([null, '__start__', 'reply']);
+  expect(checkpoints[2].error).toMatch(/^upload: .*bucket name is missing/);
+
+  const { notices } = await engine.call('sessions.get', { id: 'breakpoint' });
+  expect(notices).toMatchObject([{ title: 'Stopped before tools' }]);
+  for (const { name, truth, checkpoints: steps } of threads) {
+    const { fields } = await engine.call('checkpoints.get', {
+      id: steps.findLast((step) => !step.namespace).id,
+    });
+    const tasks = fields.find((field) => field.name === 'tasks').value;
+    expect
+      .soft(tasks.map((task) => task.replace(/: [a-z ]+/, ' ')).sort(), name)
+      .toEqual(truth.tasks.map((task) => `${task.name} (${task.id})`).sort());
+  }
+});
+
+test.each([
+  [
+    'js',
+    '{"when":"2025-03-04T05:06:07.000Z","tags":["a","b"],"index":{"k":1},"raw":"<3 bytes: 0001ff>",' +
+      '"re":"/a+/i","err":"Error: kept","nan":null}',
+  ],
+  [
+    'py',
+    '{"when":"2025-03-04T05:06:07+00:00","tags":["a","b"],"invoice":{"number":7,"due":"2025-04-01","labels":[]},' +
+      '"raw":"<3 bytes: 0001ff>","id":"00000000-0000-0000-0000-000000000005","price":"1.10",' +
+      '"point":{"x":1.5,"y":2},"level":"high","pair":[1,2],"by_number":{"1":"one"},"big":9223372036854775807,' +
+      '"wait":{"days":1,"seconds":2,"microseconds":0}}',
+  ],
+])('%s: values that JSON lacks are readable in the state', async (sample, data) => {
+  const { engine, threads } = await threadsOf(sample);
+  const { id } = threads.find(({ name }) => name === 'rich-values').checkpoints.at(-1);
+  expect(JSON.stringify((await engine.call('checkpoints.get', { id })).state.data)).toBe(data);
+});

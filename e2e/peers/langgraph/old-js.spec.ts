@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readJson, runNpm } from '../../../scripts/lib/run.js';
 import { answerTests } from '../../langgraph-agent/answer-tests.ts';
@@ -30,7 +30,8 @@ const test = base.extend({
       const installed = await installOnce('langgraph-js-1.0', MANIFEST, async (folder: string) => {
         mkdirSync(folder);
         writeFileSync(join(folder, 'package.json'), MANIFEST);
-        await runNpm(['install', '--prefix', folder], { cwd: folder });
+        // npm ignores overrides in a folder that it reaches through a link.
+        await runNpm(['install', '--ignore-scripts', '--prefix', realpathSync(folder)], { cwd: folder });
       });
       copyFileSync(JS_AGENT, join(installed, 'agent.ts'));
       await provide([process.execPath, join(installed, 'agent.ts')]);

@@ -2,6 +2,7 @@ import { Packr } from 'msgpackr';
 import { StepbackError } from '#shared/errors.ts';
 import { isExactNumber, isJsonObject, parseJson, asArray, type Json } from '#shared/json.ts';
 import type { Encoded } from './rows.ts';
+import { decodeValue } from './values.ts';
 
 // A task's answers are one list, which the library writes again whenever the task asks a further question.
 // Ours are spelled in a way that no serialiser would choose, so the row alone says whether the last answer is
@@ -45,6 +46,13 @@ function pack(value: Json): Buffer {
 
 /** Adds an answer to the `count` earlier ones, which keep their encoding: JSON has no tuple, date or set. */
 export function appendAnswer(earlier: Encoded | null, count: number, answer: Json): Encoded {
+  const unreadable = earlier && decodeValue(earlier).unreadable;
+  if (unreadable) {
+    throw new StepbackError(
+      'unsupported',
+      `Answer this from your program. An earlier answer cannot be read: ${unreadable}.`,
+    );
+  }
   if (earlier?.type === 'msgpack') {
     const headerLength = earlier.bytes[0] === ARRAY_32 ? 5 : earlier.bytes[0] === ARRAY_16 ? 3 : 1;
     const bytes = Buffer.concat([

@@ -1,16 +1,21 @@
-import { asObject, isJsonObject, type Json } from '#shared/json.ts';
+import { asObject, asString, isJsonObject, type Json } from '#shared/json.ts';
 import { hasId, withUniqueKeys, writtenMessages, type Message } from './messages.ts';
 import type { WriteRow } from './rows.ts';
 import { decodeValue } from './values.ts';
 
 const REMOVE_ALL = '__remove_all__';
 
+/** Newer Python savers record each task's path, and order tasks by it. */
+function taskOrder({ extra, taskId }: WriteRow): string {
+  return `${asString(extra.task_path) ?? ''}\0${taskId}`;
+}
+
 /** What a step wrote to a channel, in the order that the library applies it. */
 export function writtenTo(channel: string, writes: WriteRow[]): Json[] {
   return writes
     .filter((write) => write.channel === channel)
     .sort((left, right) =>
-      left.taskId === right.taskId ? left.idx - right.idx : left.taskId < right.taskId ? -1 : 1,
+      left.taskId === right.taskId ? left.idx - right.idx : taskOrder(left) < taskOrder(right) ? -1 : 1,
     )
     .map((write) => decodeValue(write).value ?? null);
 }

@@ -26,9 +26,9 @@ export function invokeSnippets({ threadId, language }: Runner, withInput = false
 
 export function afterAnswering(runner: Runner): Guidance {
   return {
-    text: 'The answer is saved, and the agent has not yet continued. It uses the answer when your program next runs this thread with no input:',
+    text: 'The saved answer is used when your program next runs this thread with no input:',
     warning:
-      "The saved answer overrides your program's own: Command({ resume }) will not replace it. New input skips it, and leaves the call without a result.",
+      "It overrides your program's own answer: Command({ resume }) will not replace it. New input skips it, and leaves the call without a result.",
     snippets: invokeSnippets(runner),
   };
 }

@@ -110,7 +110,8 @@ export class RowWriter {
     const present = this.#tables.get(table) ?? [];
     for (const column of this.#ownsSchema ? Object.keys(row) : []) {
       if (present.includes(column)) continue;
-      this.#db.exec(`ALTER TABLE ${table} ADD COLUMN ${quoted(column)}`);
+      // Python's saver fails on a `task_path` that is null.
+      this.#db.exec(`ALTER TABLE ${table} ADD COLUMN ${quoted(column)} DEFAULT ''`);
       present.push(column);
     }
     const entries = Object.entries(row).filter(([column]) => present.includes(column));
