@@ -17,16 +17,22 @@ function readable(preview: string): string {
   return isJsonObject(value) ? summarizeValue(value) : preview;
 }
 
-function Tool({ name, outcome }: ToolMark): ReactNode {
+function Tool({ name, outcome, count }: ToolMark & { count: number }): ReactNode {
   const look = outcome && outcome !== 'unknown' ? OUTCOME_LOOKS[outcome] : null;
   const Icon = look?.icon ?? Wrench;
   return (
     <span className={`step-tool mono ${look?.tone ?? 'neutral'}`}>
       <Icon />
       {name ?? 'result'}
+      {count > 1 && ` ×${count}`}
       {look && <span className="visually-hidden"> {look.label}</span>}
     </span>
   );
+}
+
+function countRepeats(tools: ToolMark[]): (ToolMark & { count: number })[] {
+  const alike = Map.groupBy(tools, ({ name, outcome }) => `${outcome} ${name}`);
+  return [...alike.values()].flatMap((group) => (group[0] ? { ...group[0], count: group.length } : []));
 }
 
 function Offspring({ sessions }: { sessions: RelatedSession[] }): ReactNode {
@@ -51,17 +57,16 @@ interface StepSummaryProps {
 
 export function StepSummary({ step, session, mixedOrigins }: StepSummaryProps): ReactNode {
   const stopped = stoppedBefore(session, step);
+  const tools = countRepeats(step.tools);
   return (
     <div className="grow">
       <div className="step-line">
         <span className="grow truncate">
           <span className="step-name">{step.node ?? KIND_LABELS[step.kind]}</span>
-          {step.tools.slice(0, MAX_TOOLS).map((tool, index) => (
+          {tools.slice(0, MAX_TOOLS).map((tool, index) => (
             <Tool key={index} {...tool} />
           ))}
-          {step.tools.length > MAX_TOOLS && (
-            <span className="step-tool small">+{step.tools.length - MAX_TOOLS}</span>
-          )}
+          {tools.length > MAX_TOOLS && <span className="step-tool small">+{tools.length - MAX_TOOLS}</span>}
         </span>
         {step.pendingCount > 0 && (
           <Tag tone="warning" icon={Hand}>

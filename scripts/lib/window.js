@@ -24,7 +24,8 @@ export function onStopSignal(listener) {
 /** Opens the built app, and gives its exit code once it has closed. */
 export async function openWindow(args) {
   const app = (await prepareWindow(args))();
-  onStopSignal(() => app.kill());
+  // One Ctrl+C can arrive more than once, and a second SIGTERM would end the app before it has closed.
+  onStopSignal(() => app.killed || app.kill());
   const [code] = await once(app, 'exit');
   return code ?? 1;
 }
