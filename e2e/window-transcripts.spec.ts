@@ -44,6 +44,14 @@ test('tool calls read well, and a deleted transcript is restored', async ({ wind
   expect(readFileSync(file, 'utf8')).toBe(original);
   await button(window, 'Done').click();
   await expect(window.getByText('kept by Stepback')).toBeHidden();
+
+  await screen.addStore(window, scratch.copyFixture('claude-code/root'));
+  await window.getByRole('searchbox').fill('532a7b2a');
+  await expect(sessionRows(window)).toHaveCount(1);
+  await openSession(window);
+  await show('I will look at the code.');
+  const read = panel.getByRole('article', { name: 'Tool: Read' }).first();
+  await expect(read.locator('.hljs-keyword').first()).toHaveText('export');
 });
 
 test('sessions are filtered by project, worktree and branch', async ({ window, scratch, cli }) => {
