@@ -23,6 +23,8 @@ export class Packs {
   }
 
   append(bytes: Buffer): PackPlace {
+    // A large record gets a pack to itself: it needs no copy, and its neighbours can be read without it.
+    if (bytes.length >= PACK_BYTES) this.flush();
     this.#open ??= { key: this.#db.insert('packs', { data: Buffer.alloc(0) }), pieces: new Map(), length: 0 };
     const place = { pack: this.#open.key, start: this.#open.length, length: bytes.length };
     this.#open.pieces.set(place.start, bytes);
@@ -49,7 +51,8 @@ export class Packs {
   flush(): void {
     if (!this.#open) return;
     const { key, pieces } = this.#open;
-    const data = zstdCompressSync(Buffer.concat([...pieces.values()]), {
+    const lone = pieces.size === 1 ? pieces.get(0) : undefined;
+    const data = zstdCompressSync(lone ?? Buffer.concat([...pieces.values()]), {
       params: { [constants.ZSTD_c_checksumFlag]: 1 },
     });
     this.#db.run('UPDATE packs SET data = ? WHERE key = ?', data, key);

@@ -4,7 +4,7 @@ import { oneLine } from '#shared/visible-text.ts';
 import type { CheckpointRow, SessionRow } from '../history-schema.ts';
 import { checkpointIdOf } from '../ids.ts';
 import type { Library } from '../library.ts';
-import { readItems } from '../read/step-content.ts';
+import { readPartItems, readParts } from '../read/step-content.ts';
 import { findCheckpoint } from '../read/lookup.ts';
 import { queueForIndex } from '../search/indexing.ts';
 import { SEARCHED_COLUMNS } from '../search/step-texts.ts';
@@ -49,6 +49,14 @@ function itemsOf(parts: Part[]): Item[] {
     .flatMap((part) => part.items ?? []);
 }
 
+/** Items that were only just written are at hand, and may be too large to read back for nothing. */
+function itemsAfter(library: Library, { session, key }: CheckpointRow, written: Part[]): Item[] {
+  const atHand = new Map(written.map((part) => [part.key, part.items]));
+  return readParts(library, session, key).flatMap(
+    (part) => atHand.get(part.name) ?? readPartItems(library, part),
+  );
+}
+
 export function writeCheckpoint(
   library: Library,
   session: SessionRow,
@@ -84,7 +92,7 @@ export function writeCheckpoint(
   const itemsChanged = writeParts(library, known, parts);
   const dropped = update.dropOtherParts && dropOtherParts(library, known, parts);
   if (update.dropOtherParts || parts.some((part) => part.items)) {
-    Object.assign(columns, summaryColumns(readItems(library, previous)));
+    Object.assign(columns, summaryColumns(itemsAfter(library, previous, parts)));
   }
   const changed = history.patch('checkpoints', previous, columns);
   if (itemsChanged || dropped || changed.some((column) => SEARCHED_COLUMNS.includes(column))) {
