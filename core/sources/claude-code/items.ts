@@ -77,6 +77,14 @@ function withExitCode(result: ToolResultItem, details: JsonObject): ToolResultIt
   return result.outcome === 'ok' && ranToZero ? { ...result, exitCode: 0 } : result;
 }
 
+/** A subagent's report, without the instructions for the model that Claude Code wraps it in. */
+function withReport(result: ToolResultItem, { status, content }: JsonObject): ToolResultItem {
+  const text = status === 'async_launched' ? 'Started in the background.' : textOf(blocksOf(content));
+  return text === '' || text === result.text
+    ? result
+    : { ...result, text, data: { sentToModel: result.text } };
+}
+
 function resultItem(
   block: JsonObject,
   line: JsonObject,
@@ -100,6 +108,7 @@ function resultItem(
     action: appliedAction(details),
     attachments: attachmentsOf(content),
   };
+  if (typeof details.agentId === 'string') return withReport(result, details);
   return isShell(result.name) ? withExitCode(result, details) : result;
 }
 

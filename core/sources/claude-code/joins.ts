@@ -12,7 +12,7 @@ import {
   type TranscriptState,
 } from './state.ts';
 
-/** A boundary is written just after the response that holds its summary. */
+/** A boundary is dated a moment before or after the response that holds its summary. */
 const COMPACTION_LAG_MS = 60_000;
 
 export interface Store {
@@ -77,9 +77,9 @@ export function describe(store: Store, state: TranscriptState | null): SessionUp
 export function compactionUsage(store: Store, session: string): UsageUpdate[] {
   const calls = store.stateOf(fileIdOf({ kind: 'model-calls', session }, ''));
   const steps = transcriptOf(store, { session, agent: null })?.facts.compactions ?? [];
-  return (calls?.kind === 'model-calls' ? calls.compactions : []).map((call) => {
+  return (calls?.kind === 'model-calls' ? calls.compactions : []).map(({ sentAt, ...call }) => {
     const step = steps.find(
-      ({ at }) => call.at !== null && at >= call.at && at - call.at < COMPACTION_LAG_MS,
+      ({ at }) => at >= (sentAt ?? Infinity) && at - (call.at ?? 0) < COMPACTION_LAG_MS,
     );
     return { ...call, checkpoint: step?.step ?? null };
   });

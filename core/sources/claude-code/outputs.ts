@@ -1,5 +1,5 @@
 // Claude Code saves an oversized tool output to a file, and gives the model a preview.
-import { lstatSync, readFileSync, realpathSync } from 'node:fs';
+import { accessSync, constants, lstatSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { asNumber, asObject, asString, type JsonObject } from '#shared/json.ts';
 import type { ToolResultItem } from '#shared/model/item.ts';
@@ -30,6 +30,7 @@ export function wholeOutputPath(layout: Layout, { path: recorded, size }: SavedO
   const path = locateOutput(layout, recorded);
   try {
     if (path === null) return null;
+    accessSync(path, constants.R_OK);
     const stats = lstatSync(path);
     const fits = stats.isFile() && stats.size >= size && stats.size <= MAX_OUTPUT_BYTES;
     const base = layout.root ? join(layout.root, 'projects') : layout.store;

@@ -91,6 +91,7 @@ test("a fork made by Claude Code hangs from its parent's last step", async () =>
 test('a subagent is under the call that started it', async () => {
   const { session, steps } = await sample('subagent-compact');
   expect(session.title).toBe('Readme review');
+  expect(steps[1].items.at(-1)).toMatchObject({ text: 'Two lines, no problems.' });
   expect(session.children).toMatchObject([
     {
       title: 'Review readme',

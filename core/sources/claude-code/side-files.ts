@@ -47,7 +47,13 @@ export function modelCallsParser(
   context: Context,
   session: string,
 ): TranscriptParser<FileState> {
-  const fresh: StateOfKind<'model-calls'> = { kind: 'model-calls', count: 0, model: null, compactions: [] };
+  const fresh: StateOfKind<'model-calls'> = {
+    kind: 'model-calls',
+    count: 0,
+    model: null,
+    sentAt: null,
+    compactions: [],
+  };
   const state = context.state?.kind === 'model-calls' ? context.state : fresh;
   const store = withState(before, context.file.id, state);
 
@@ -55,12 +61,13 @@ export function modelCallsParser(
     const value = asObject(line.value);
     const { sent, came, source } = asObject(value.attachment);
     state.model = asString(asObject(sent).model) ?? state.model;
+    if (sent) state.sentAt = timeOf(value);
     const usage = usageOf(asObject(came).usage);
     if (!usage) return [];
     const key = `call:${asString(value.uuid) ?? `${session}:${state.count}`}`;
     const call = { key, usage, at: timeOf(value), model: state.model };
     if (source !== 'compact') return [{ ...call, checkpoint: null }];
-    state.compactions.push(call);
+    state.compactions.push({ ...call, sentAt: state.sentAt });
     return [];
   }
 

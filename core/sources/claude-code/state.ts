@@ -36,6 +36,7 @@ export type Meta = {
 
 export type CompactionCall = {
   key: string;
+  sentAt: number | null;
   at: number | null;
   model: string | null;
   usage: Pick<Usage, keyof Usage>;
@@ -44,7 +45,13 @@ export type CompactionCall = {
 export type FileState =
   | TranscriptState
   | { kind: 'meta'; meta: Meta | null }
-  | { kind: 'model-calls'; count: number; model: string | null; compactions: CompactionCall[] }
+  | {
+      kind: 'model-calls';
+      count: number;
+      model: string | null;
+      sentAt: number | null;
+      compactions: CompactionCall[];
+    }
   | { kind: 'process'; waiter: { pid: number; session: string } | null; session: string | null };
 
 export type StateOf = (id: string) => FileState | undefined;

@@ -83,6 +83,7 @@ test('a fork at each step resumes exactly there, across a rewind and a compactio
   ];
   const steps = await cli('checkpoints', id);
   expect(steps.map((step) => step.forkable)).toEqual(cuts.map(() => true));
+  expect(steps.find((step) => step.kind === 'compaction').usage).not.toBeNull();
   const original = await cli.run(['export', id, '--format', 'native']);
 
   for (const [index, step] of steps.entries()) {
