@@ -7,9 +7,10 @@ export const SESSION = '11111111-2222-4333-8444-555555555555';
 export function transcriptIn(root: string, { name = `${SESSION}.jsonl`, ...common }: any = {}) {
   const path = join(root, 'projects', '-work-app', name);
   mkdirSync(dirname(path), { recursive: true });
-  let [count, last] = [0, null];
-  const raw = (value) => appendFileSync(path, `${JSON.stringify(value)}\n`);
-  function line(type: string, fields): string {
+  let count = 0;
+  let last: string | null = null;
+  const raw = (value: object) => appendFileSync(path, `${JSON.stringify(value)}\n`);
+  function line(type: string, fields: object): string {
     const uuid = `${common.agentId ?? 'line'}-${(count += 1)}`;
     const timestamp = new Date(Date.UTC(2026, 0, 1, 0, 0, count)).toISOString();
     raw({
@@ -24,8 +25,9 @@ export function transcriptIn(root: string, { name = `${SESSION}.jsonl`, ...commo
     });
     return (last = uuid);
   }
-  const user = (content, fields = {}) => line('user', { message: { role: 'user', content }, ...fields });
-  function block(id: string, content, output = 10, fields = {}): string {
+  const user = (content: unknown, fields = {}) =>
+    line('user', { message: { role: 'user', content }, ...fields });
+  function block(id: string, content: object, output = 10, fields = {}): string {
     const usage = { input_tokens: 1, output_tokens: output };
     return line('assistant', {
       message: { id, role: 'assistant', model: 'test', content: [content], usage },
@@ -41,7 +43,7 @@ export function transcriptIn(root: string, { name = `${SESSION}.jsonl`, ...commo
     say: (id: string, text: string) => block(id, { type: 'text', text }),
     call: (id: string, callId: string, name = 'Bash', input: object = { command: callId }) =>
       block(id, { type: 'tool_use', id: callId, name, input }),
-    result: (callId: string, content, fields = {}, is_error = false) =>
+    result: (callId: string, content: unknown, fields = {}, is_error = false) =>
       user([{ type: 'tool_result', tool_use_id: callId, content, is_error }], fields),
   };
 }
