@@ -51,7 +51,7 @@ export function resumeGuidance(destination: Destination, cwd: string | null, mod
   });
   return {
     text: root
-      ? 'Resume it in Codex with either command.'
+      ? 'Run either command.'
       : 'Codex looks only in its own folder, so either command copies the file there first.',
     snippets: [
       snippet('Interactive', codex('resume', name.thread, ...options)),

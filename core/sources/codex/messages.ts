@@ -37,7 +37,8 @@ export function readMessage(steps: Steps, payload: JsonObject, isSummary: boolea
     return isSummary ? [] : [message];
   }
   if (payload.type === 'agent_message') {
-    steps.begin('prompt');
+    const step = steps.begin('prompt');
+    if (!steps.carrying) steps.update(step.id).preview = `${message.author}: ${message.text}`;
     return [message];
   }
   if (message.role === 'system' || steps.carrying) {
@@ -70,7 +71,7 @@ export function readPrompt(steps: Steps, text: string): Item[] {
     ? null
     : { from: 'event', length: text.length, order: state.order, shown: true };
   if (followsItem && copy.shown) return [];
-  if (sameText && step) steps.hide(step, copy.order);
+  if (sameText && step) steps.revise(step.id, copy.order, []);
   if (!followsItem || step?.phase !== 'prompt') beginPrompt(steps);
   return [{ kind: 'message', role: 'user', text }];
 }

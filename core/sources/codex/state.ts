@@ -25,8 +25,10 @@ export type OpenCall = {
   step: string;
   /** The file that a plain read prints. */
   reads: string | null;
-  /** `reported`: an event gave the result ahead of the output. `running`: the process outlived its output. */
-  stage: 'called' | 'reported' | 'running';
+  /** An event gave the result ahead of the output. */
+  reported: boolean;
+  /** Where the output is, if the process outlived it. */
+  running: { step: string; order: number } | null;
   outcome: ToolOutcome | null;
 };
 

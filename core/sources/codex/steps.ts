@@ -125,12 +125,12 @@ export class Steps {
     else if (!this.replaying) this.#loose.push({ key: `${name?.rollout}:${order}`, order, native });
   }
 
-  /** Takes back what an earlier line of the step showed. */
-  hide(step: Step, order: number): void {
-    const { parts } = this.update(step.id);
+  /** Changes what an earlier line shows. */
+  revise(step: string, order: number, items: Item[]): void {
+    const { parts } = this.update(step);
     const part = parts.findLast((each) => each.order === order);
-    if (part) part.items = [];
-    else parts.push({ key: String(order), order, items: [] });
+    if (part) part.items = items;
+    else parts.push({ key: String(order), order, items });
   }
 
   count(usage: UsageUpdate): void {

@@ -54,7 +54,7 @@ describe('sessions', () => {
     });
     const own = await steps(subagent);
     expect(own.map((step) => step.preview)).toEqual([
-      'Read README.md and report',
+      'Agent /root: Read README.md and report',
       'cat README.md',
       'Two lines, no problems.',
     ]);
@@ -200,10 +200,7 @@ describe('steps', () => {
   test('a command that ends steps later gets its result beside its call', async () => {
     const { steps } = await addedFixture('paginated');
     const [, slow] = await steps(interrupted);
-    expect(ofKind(slow, 'tool-result')).toMatchObject([
-      { outcome: 'unknown' },
-      { outcome: 'ok', text: 'late\n', exitCode: 0 },
-    ]);
+    expect(ofKind(slow, 'tool-result')).toMatchObject([{ outcome: 'ok', text: 'late\n', exitCode: 0 }]);
   });
 
   test('a compaction replaces the context', async () => {

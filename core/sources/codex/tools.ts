@@ -35,7 +35,7 @@ export function readCall(steps: Steps, payload: JsonObject): Item[] {
   if (action?.type === 'script') state.lastScript = callId;
   if (!steps.carrying) step.unanswered += 1;
   const reads = action?.type === 'shell' ? fileReadBy(action.command) : null;
-  state.calls.push({ id: callId, name, step: step.id, reads, stage: 'called', outcome: null });
+  state.calls.push({ id: callId, name, step: step.id, reads, reported: false, running: null, outcome: null });
   if (state.calls.length > MAX_OPEN_CALLS) state.calls.shift();
   return [call];
 }
@@ -48,20 +48,21 @@ export function readOutput(steps: Steps, payload: JsonObject): Item[] {
   const { state } = steps;
   const step = steps.current();
   const callId = asString(payload.call_id) ?? `${step.id}/${state.order}`;
-  const call = state.calls.find(({ id, stage }) => id === callId && stage !== 'running');
+  const call = state.calls.find(({ id, running }) => id === callId && !running);
   step.hasResults = true;
   if (call?.step === step.id) {
     step.unanswered = Math.max(0, step.unanswered - 1);
     steps.extend(step);
   }
-  if (call?.stage === 'reported') {
+  if (call?.reported) {
     close(state, call);
     return [];
   }
 
   const result: ToolResultItem = { kind: 'tool-result', callId, ...resultOfOutput(payload) };
   if (!call) return [{ ...result, name: asString(payload.name) }];
-  if (result.outcome === 'unknown' && call.name === 'exec_command') call.stage = 'running';
+  if (result.outcome === 'unknown' && call.name === 'exec_command')
+    call.running = { step: step.id, order: state.order };
   else close(state, call);
   if (call.outcome) result.outcome = call.outcome;
   if (call.reads && result.outcome === 'ok') result.action = { type: 'read', path: call.reads };
@@ -76,16 +77,15 @@ export function readReport(steps: Steps, item: JsonObject, callId: string): Item
   const report = reportOf(item, state.header?.cwd ?? null);
   const result: ToolResultItem = { kind: 'tool-result', callId, ...report.result };
   const call = state.calls.findLast(({ id }) => id === callId);
-  if (call?.stage === 'running') {
+  if (call?.running) {
     // The process ended steps later, but its result reads best beside its call.
-    const { order } = state;
-    steps.update(call.step).parts.push({ key: `${order}:result`, order, items: [result] });
+    steps.revise(call.running.step, call.running.order, [result]);
     close(state, call);
     return [];
   }
   if (call) {
     if (result.outcome !== 'ok') call.outcome = result.outcome;
-    if (report.replacesOutput) call.stage = 'reported';
+    call.reported = report.replacesOutput;
     return report.replacesOutput ? [result] : [];
   }
 

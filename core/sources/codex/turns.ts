@@ -28,7 +28,7 @@ export function startTurn(steps: Steps, payload: JsonObject): Item[] {
   const turn = asString(payload.turn_id) ?? '';
   if (state.inherited && isOwnTurn(steps, turn)) endInheritance(steps);
   if (isUuid(turn) && turn !== state.turn) [state.turn, state.stepsInTurn] = [turn, 0];
-  state.calls = state.calls.filter((call) => call.stage === 'running');
+  state.calls = state.calls.filter((call) => call.running);
   state.promptCopy = null;
   state.status = 'running';
   state.error = null;
