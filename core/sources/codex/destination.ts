@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { quote } from 'shell-quote';
 import type { Guidance, Snippet } from '#shared/model/field.ts';
 import type { History } from '../history.ts';
+import { shellSnippet } from '../kit/shell.ts';
 import { addressOf } from './kept-lines.ts';
 import { fileName, folderOf, rootOf, type RolloutName } from './layout.ts';
 
@@ -38,7 +39,7 @@ export function resumeGuidance(destination: Destination, cwd: string | null, mod
   const { name, root, archived } = destination;
   const usual = root === null || (root === join(homedir(), '.codex') && !process.env.CODEX_HOME);
   const codex = (...words: string[]): string =>
-    (usual ? '' : `CODEX_HOME=${quote([root])} `) + quote(['codex', ...words]);
+    shellSnippet('', ['codex', ...words], null, usual ? {} : { CODEX_HOME: root }).code;
   const before = [
     ...(root ? [] : copyIntoRoot(destination)),
     ...(cwd ? [quote(['cd', cwd])] : []),

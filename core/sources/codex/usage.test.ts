@@ -86,7 +86,14 @@ test.each([
   expect((await engine.call('usage.report', {})).responses).toBe(outputs.length);
 });
 
-test('a thread without usage lines has none recorded', async () => {
-  const { session } = await added(rootWith([...turn(1, 'Go'), answer, event('token_count', { info: null })]));
+test('a thread whose usage lines hold no counts has none recorded', async () => {
+  const { session } = await added(
+    rootWith([
+      ...turn(1, 'Go'),
+      answer,
+      event('token_count', { info: null }),
+      { type: 'token_usage_record', payload: { usage: {} } },
+    ]),
+  );
   expect((await session(THREAD)).usage).toBeNull();
 });

@@ -29,7 +29,7 @@ function stepToCharge(steps: Steps): Step {
 
 export function readUsageRecord(steps: Steps, record: JsonObject): void {
   const { state, at } = steps;
-  if (steps.carrying || !record.usage) return;
+  if (steps.carrying || asNumber(asObject(record.usage).input_tokens) === undefined) return;
   const usage = usageOf(record.usage);
   const model = asString(record.model) ?? state.model;
   const { counted, step: last } = state;
