@@ -3,6 +3,7 @@ import manifest from '../package.json' with { type: 'json' };
 import { defineApprovalCommands } from './definitions/approvals.ts';
 import { defineBrowseCommands } from './definitions/browse.ts';
 import { define, nonEmpty, portNumber } from './definitions/define.ts';
+import { defineHookCommands } from './definitions/hooks.ts';
 import { defineReportCommands } from './definitions/reports.ts';
 import { defineRuleCommands } from './definitions/rules.ts';
 import { defineStoreCommands } from './definitions/stores.ts';
@@ -34,6 +35,7 @@ export function createProgram(): Command {
   defineReportCommands(program.commandsGroup('Search and usage:'));
   defineApprovalCommands(program.commandsGroup('Approvals:'));
   defineRuleCommands(program);
+  defineHookCommands(program);
   defineWriteCommands(program.commandsGroup('Forks and exports:'));
   return program;
 }

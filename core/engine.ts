@@ -15,6 +15,7 @@ import { AskerWatch, checkAskers } from './approvals/direct/askers.ts';
 import { attend } from './approvals/direct/attendants.ts';
 import type { EngineContext } from './context.ts';
 import { exportChunks } from './exchange/export.ts';
+import { agentHandlers } from './handlers/agents.ts';
 import { approvalHandlers } from './handlers/approvals.ts';
 import { browseHandlers } from './handlers/browse.ts';
 import { demoHandlers } from './handlers/demo.ts';
@@ -78,7 +79,7 @@ export function openEngine(options: EngineOptions): Engine {
   const self = randomUUID();
   const listeners = new Set<(event: ApiEvent) => void>();
   const ending = new AbortController();
-  let watching: Promise<() => void> | undefined;
+  let watching: Promise<() => Promise<void>> | undefined;
   let closing: Promise<void> | undefined;
 
   const tell = (event: ApiEvent): void => listeners.forEach((listener) => listener(event));
@@ -116,6 +117,7 @@ export function openEngine(options: EngineOptions): Engine {
     ...usageHandlers(context),
     ...approvalHandlers(context),
     ...ruleHandlers(context),
+    ...agentHandlers(context),
     ...forkHandlers(context),
     ...exportHandlers(context),
   };
@@ -128,7 +130,7 @@ export function openEngine(options: EngineOptions): Engine {
     }
   }
 
-  async function startWatching(): Promise<() => void> {
+  async function startWatching(): Promise<() => Promise<void>> {
     // Loaded on demand: most commands never watch.
     const { LiveSync } = await import('./sync/live-sync.ts');
     const live = (context.live = new LiveSync({ library, sources, emit }, syncer));
@@ -137,23 +139,33 @@ export function openEngine(options: EngineOptions): Engine {
       void live.refresh();
     });
     const askers = new AskerWatch(library, context.announce);
-    const followAskers = ({ type }: ApiEvent): unknown => type === 'changed' && askers.refresh();
+    const agents = options.attended
+      ? await (await import('./approvals/attend-agents.ts')).attendAgents(context)
+      : null;
+    const followAskers = ({ type }: ApiEvent): void => {
+      if (type !== 'changed') return;
+      askers.refresh();
+      agents?.refresh();
+    };
     listeners.add(followAskers);
     askers.refresh();
     listeners.add((event) => event.type === 'changed' && keepIndexed());
     const [leave] = await Promise.all([options.attended ? attend(library) : null, live.refresh()]);
     void keepIndexed();
-    return () => {
+    return async () => {
       stop();
       leave?.();
       listeners.delete(followAskers);
       askers.close();
+      await agents?.close();
     };
   }
 
   async function close(): Promise<void> {
     ending.abort();
-    (await watching)?.();
+    await (
+      await watching
+    )?.();
     await context.live?.close();
     await syncer.close();
     library.close();

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { link, mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { chmod, link, mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { fileError } from './file-errors.ts';
 
@@ -16,6 +16,8 @@ async function writeThenPublish(
   const temporary = join(dirname(path), `.stepback-${randomUUID()}.tmp`);
   try {
     await writeFile(temporary, content, { mode, flush: true });
+    // The umask may have narrowed it. Some file systems have no modes.
+    await chmod(temporary, mode).catch(() => {});
     await publish(temporary);
   } catch (error) {
     throw fileError(path, error);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { ErrorCode } from './errors.ts';
 import type { Json } from './json.ts';
+import { HOOK_CHANGES, type AgentStatus, type HookPlan } from './model/agent.ts';
 import { APPROVAL_STATES, type Approval, type AuditEntry, type AuditRecord } from './model/approval.ts';
 import type { Checkpoint, CheckpointDetail, NodeVisit, RawRecord, StripBar } from './model/checkpoint.ts';
 import type { Guidance } from './model/field.ts';
@@ -73,6 +74,7 @@ const decision = z.discriminatedUnion('type', [
 ]);
 const approvalFilter = { states: z.array(z.enum(APPROVAL_STATES)).optional(), sessionId: id.optional() };
 const callOfApproval = { approvalId: id, call: z.int().min(1).default(1) };
+const hookChange = { source: id, change: z.enum(HOOK_CHANGES) };
 const forkTarget = { checkpointId: id, nativeId: id.optional(), path: path.optional() };
 const exportTarget = { id, format: z.enum(EXPORT_FORMATS).default('bundle') };
 
@@ -194,6 +196,16 @@ export const ENGINE_METHODS = {
   'rules.draft': returns<RuleDraft>()(callOfApproval),
   /** Whether a rule, whatever its scope, matches one of an approval's calls. */
   'rules.try': returns<'yes' | 'no' | 'unknown'>()({ ...callOfApproval, rule: ruleDraft }),
+
+  /** The agents that can ask through a hook, and how each is set up. */
+  'agents.list': returns<AgentStatus[]>()({}),
+  'agents.get': returns<AgentStatus>()({ source: id }),
+  /** What would change in the agent's settings file. It writes nothing. */
+  'agents.planHook': returns<HookPlan>()(hookChange),
+  /** `token` is a plan's, so that the only change that can be made is one that was shown. */
+  'agents.changeHook': returns<AgentStatus>()({ ...hookChange, token: id }),
+  /** Whether a window or `serve` joins the agent's background server. */
+  'agents.setServer': returns<AgentStatus>()({ source: id, enabled: z.boolean() }),
 
   'forks.plan': returns<ForkPlan>()(forkTarget),
   'forks.create': returns<Fork>()(forkTarget),

@@ -54,6 +54,13 @@ CREATE TABLE rules (
   uses INTEGER NOT NULL DEFAULT 0
 );
 CREATE TABLE attendants (address TEXT PRIMARY KEY);
+
+CREATE TABLE agent_settings (
+  source TEXT NOT NULL,
+  name TEXT NOT NULL,
+  value TEXT NOT NULL,
+  PRIMARY KEY (source, name)
+);
 `;
 
 /** A file of its own, so that a long import never keeps a decision waiting for the write lock. */

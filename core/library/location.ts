@@ -13,7 +13,7 @@ export function resolveLibraryPath(flag?: string): string {
 /** What is kept beside the history file. */
 export function companionPath(
   libraryPath: string,
-  name: 'approvals' | 'secrets' | 'examples' | 'runs' | 'signal',
+  name: 'approvals' | 'hook' | 'secrets' | 'examples' | 'runs' | 'signal',
 ): string {
   return `${libraryPath}.${name}`;
 }

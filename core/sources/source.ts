@@ -3,6 +3,7 @@ import type { Answer } from '#shared/model/approval.ts';
 import type { Guidance } from '#shared/model/field.ts';
 import type { ForkPlan } from '#shared/model/fork.ts';
 import type { PairingForm } from '#shared/model/store.ts';
+import type { BackgroundServer, Hook } from './asking.ts';
 import type { History, KeptCheckpoint } from './history.ts';
 import type { ApprovalRequest, Batch, NativeRecord, SessionRef } from './updates.ts';
 
@@ -135,6 +136,9 @@ export interface Source {
 
   /** The channel, or why there is none and what to do instead. */
   approvals: ApprovalChannel | { obstacle: string };
+  /** Also listed in `hooks.ts`. */
+  hook?: Hook;
+  server?: BackgroundServer;
   /** Plans a fork without writing anything. */
   prepareFork?(request: ForkRequest): PreparedFork;
   /** Writes a session that its agent deleted back into the store, never over anything. */

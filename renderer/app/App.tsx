@@ -5,6 +5,7 @@ import { InboxView } from '../inbox/InboxView.tsx';
 import { RestoreDialog } from '../session/RestoreDialog.tsx';
 import { SessionView } from '../session/SessionView.tsx';
 import { SessionsView } from '../sessions/SessionsView.tsx';
+import { HookDialog } from '../settings/HookDialog.tsx';
 import { SettingsView } from '../settings/SettingsView.tsx';
 import { AddStoreDialog } from '../stores/AddStoreDialog.tsx';
 import { DropTarget } from '../stores/DropTarget.tsx';
@@ -38,6 +39,8 @@ function dialogFor(dialog: OpenDialog): ReactNode {
   switch (dialog.type) {
     case 'add-store':
       return <AddStoreDialog />;
+    case 'hook':
+      return <HookDialog source={dialog.source} change={dialog.change} />;
     case 'pair':
       return <PairDialog storeId={dialog.storeId} />;
     case 'fork':

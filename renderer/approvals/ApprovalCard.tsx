@@ -95,6 +95,7 @@ export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
                 <DecisionControls
                   choices={requested.choices}
                   editable={requested.arguments}
+                  reasonless={requested.reasonless}
                   onDecide={(decision) => decide(decision, index + 1)}
                 />
               )

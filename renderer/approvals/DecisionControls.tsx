@@ -13,10 +13,12 @@ interface DecisionControlsProps {
   editable?: Json | undefined;
   /** The decision covers several calls. */
   several?: boolean;
+  /** The agent takes a rejection without a reason. */
+  reasonless?: boolean;
   onDecide: (decision: Decision) => void;
 }
 
-export function DecisionControls({ choices, editable, several, onDecide }: DecisionControlsProps): ReactNode {
+export function DecisionControls({ choices, editable, several, reasonless, onDecide }: DecisionControlsProps): ReactNode {
   const [form, setForm] = useState<'edit' | 'reject' | 'respond' | null>(null);
   const [text, setText] = useState('');
   const close = (): void => setForm(null);
@@ -73,8 +75,8 @@ export function DecisionControls({ choices, editable, several, onDecide }: Decis
         </Button>
       )}
       {choices.includes('reject') && (
-        <Button icon={X} onClick={() => setForm('reject')}>
-          Reject{all}…
+        <Button icon={X} onClick={reasonless ? decideOnClick({ type: 'reject' }) : () => setForm('reject')}>
+          Reject{all}{reasonless ? '' : '…'}
         </Button>
       )}
       {choices.includes('respond') && <Button onClick={() => setForm('respond')}>Respond…</Button>}

@@ -4,6 +4,7 @@ import { CopyButton } from '../ui/Button.tsx';
 import { RevealButton } from '../ui/RevealButton.tsx';
 import { Segmented } from '../ui/Segmented.tsx';
 import { Loaded } from '../ui/States.tsx';
+import { AgentSettings } from './AgentSettings.tsx';
 import { setTheme, useTheme } from './theme.ts';
 
 function Setting({
@@ -58,6 +59,7 @@ export function SettingsView(): ReactNode {
                   <span className="figure">{version}</span>
                 </Setting>
               </div>
+              <AgentSettings />
             </div>
           </div>
         )}

@@ -16,6 +16,8 @@ export function nodeBundles({ development = false } = {}) {
     cwd: ROOT,
     platform: 'node',
     external: ['better-sqlite3', 'electron'],
+    // Its default entry loads its parts in a way that no bundler follows.
+    resolve: { alias: { 'jsonc-parser': join(ROOT, 'node_modules/jsonc-parser/lib/esm/main.js') } },
     transform: { define: { 'import.meta.env.DEV': String(development) } },
   };
   const output = (folder) => ({ dir: join(DIST, folder), format: 'esm', sourcemap: development });

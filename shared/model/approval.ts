@@ -47,6 +47,8 @@ export interface RequestedCall {
   form?: CallForm;
   /** The decisions that the agent accepts for this call. Empty when it takes an `answer`, or nothing from us. */
   choices: DecisionType[];
+  /** A rejection's reason would not reach the agent, so none is asked for. */
+  reasonless?: boolean;
 }
 
 /** Everything that an agent waits for: one decision per call, in order, or one free-form value. */

@@ -4,6 +4,7 @@ import { bytesOf, withNewlines } from '../kit/transcript/write.ts';
 import type { Source } from '../source.ts';
 import { prepareFork, recordsUpTo } from './fork.ts';
 import { formatOf } from './format.ts';
+import { hook } from './hook.ts';
 import { detect, discover, layoutOf } from './layout.ts';
 import { restore, wholeTranscript } from './restore.ts';
 
@@ -22,8 +23,10 @@ export const claudeCode: Source = {
   }),
   approvals: {
     obstacle:
-      'A transcript cannot carry a decision. Claude Code asks Stepback through a hook: run `stepback hook install claude-code`.',
+      'A transcript cannot carry a decision. Claude Code asks through a hook: switch it on in Settings, ' +
+      'or run `stepback hook install claude-code`.',
   },
+  hook,
   prepareFork,
   restore,
 };

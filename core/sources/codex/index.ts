@@ -2,10 +2,12 @@ import { watchTranscripts } from '../kit/transcript/files.ts';
 import { withNewlines } from '../kit/transcript/write.ts';
 import type { Source } from '../source.ts';
 import { prepareFork } from './fork.ts';
+import { hook } from './hook.ts';
 import { linesOf, wholeRollout } from './kept-lines.ts';
 import { detect, discover, layout } from './layout.ts';
 import { openStore } from './reader.ts';
 import { restore } from './restore.ts';
+import { server } from './server/index.ts';
 
 export const codex: Source = {
   name: 'codex',
@@ -21,9 +23,11 @@ export const codex: Source = {
   }),
   approvals: {
     obstacle:
-      'Codex does not write its approval requests to a file. It would have to ask through a hook that ' +
-      '`stepback hook install codex` adds, a command that is not in this version yet.',
+      'A rollout cannot carry a decision. Codex asks through its background server or a hook: switch one on ' +
+      'in Settings, or run `stepback hook server codex on`.',
   },
+  hook,
+  server,
   prepareFork,
   restore,
 };

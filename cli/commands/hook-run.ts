@@ -1,0 +1,56 @@
+import { existsSync } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { isAttended } from '#core/approvals/direct/attendants.ts';
+import { Library } from '#core/library/library.ts';
+import { companionPath, resolveLibraryPath } from '#core/library/location.ts';
+import { HOOKS } from '#core/sources/hooks.ts';
+import { parseJsonBytes } from '#core/sources/kit/json-file.ts';
+import { messageOf } from '#shared/errors.ts';
+import type { Json } from '#shared/json.ts';
+import { printJsonLine, printNote } from '../output.ts';
+import type { GlobalOptions } from '../run.ts';
+
+/** An agent that is killed sends no signal, and has already closed our input. Only our parent's id tells. */
+const PARENT_CHECK_MS = 2000;
+
+function untilAgentLeaves(): AbortSignal {
+  const left = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.once(signal, () => left.abort());
+  const parent = process.ppid;
+  setInterval(() => process.ppid !== parent && left.abort(), PARENT_CHECK_MS).unref();
+  return left.signal;
+}
+
+function send(reply: Json): Promise<void> {
+  return new Promise((resolve, reject) =>
+    printJsonLine(reply, (error) => (error ? reject(error) : resolve())),
+  );
+}
+
+async function answer(source: string, libraryPath: string): Promise<void> {
+  // Read even if nobody attends: an agent reports a hook that leaves its input unread.
+  const bytes = await buffer(process.stdin);
+  if (![libraryPath, companionPath(libraryPath, 'approvals')].every((path) => existsSync(path))) return;
+  const signal = untilAgentLeaves();
+  const library = new Library(libraryPath);
+  try {
+    if (!(await isAttended(library))) return;
+    const [hook, { runHook }] = await Promise.all([
+      HOOKS.get(source)?.(),
+      import('#core/approvals/hooks/run.ts'),
+    ]);
+    if (!hook) throw new Error(`There is no hook for "${source}".`);
+    await runHook(library, { source, hook, input: parseJsonBytes(bytes), signal, send });
+  } finally {
+    library.close();
+  }
+}
+
+/** What an agent runs for each request. Whatever goes wrong, it prints no decision and exits with 0. */
+export async function hookRun(source: string, options: GlobalOptions): Promise<void> {
+  try {
+    await answer(source, resolveLibraryPath(options.library));
+  } catch (error) {
+    printNote(`stepback: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,87 @@
+import { quote } from 'shell-quote';
+import type { Engine } from '#core/engine.ts';
+import { StepbackError } from '#shared/errors.ts';
+import type { AgentStatus, HookChange, HookPlan, HookStatus, ServerStatus } from '#shared/model/agent.ts';
+import { ask } from '../ask.ts';
+import { printNote } from '../output.ts';
+import type { Handler, Report } from '../run.ts';
+import { paragraphs } from '../text/layout.ts';
+
+function routeText(heading: string, { path, problem, notes }: HookStatus | ServerStatus): string {
+  const lines = [path, ...(problem ? [`Problem: ${problem}`] : []), ...notes.map((note) => `- ${note}`)];
+  return [heading, ...lines.map((line) => `  ${line}`)].join('\n');
+}
+
+function hookText({ label, hook }: AgentStatus): string {
+  return routeText(`${label} hook: ${hook.installed ? 'installed' : 'not installed'}`, hook);
+}
+
+function serverText({ label, server }: AgentStatus): string {
+  if (!server) return '';
+  const on = server.joined ? 'on, and joined' : 'on, to be joined while both it and Stepback run';
+  return routeText(`${label} background server: ${server.enabled ? on : 'off'}`, server);
+}
+
+function agentText(agent: AgentStatus): string {
+  return paragraphs(hookText(agent), serverText(agent));
+}
+
+async function whatElse(engine: Engine, source: string): Promise<string> {
+  const unread = (await engine.call('stores.discover', {})).filter((store) => store.source === source);
+  const add = `To see each request in its session, run: ${quote(['stepback', 'add', ...unread.map(({ path }) => path)])}`;
+  return paragraphs(
+    'Requests come to the inbox while the window or `stepback serve` is open.',
+    unread.length > 0 ? add : '',
+  );
+}
+
+export async function listAgents(engine: Engine): Promise<Report> {
+  const agents = await engine.call('agents.list', {});
+  return { json: agents, text: () => paragraphs(...agents.map(agentText)) };
+}
+
+export async function showAgent(engine: Engine, source: string | undefined): Promise<Report> {
+  if (source === undefined) return listAgents(engine);
+  const agent = await engine.call('agents.get', { source });
+  return { json: agent, text: () => agentText(agent) };
+}
+
+async function confirm({ path, effect, diff }: HookPlan, yes: boolean): Promise<void> {
+  if (effect === 'none') return;
+  printNote(`This will ${effect} ${path}:\n\n${diff}\n`);
+  if (yes) return;
+  if (!process.stdin.isTTY)
+    throw new StepbackError(
+      'failed',
+      'Nothing was changed. To make this change without a terminal, add --yes.',
+    );
+  if (!/^y(es)?$/i.test(await ask('Make this change? [y/N] ', false)))
+    throw new StepbackError('failed', 'Nothing was changed.');
+}
+
+export function changeHook(change: HookChange): Handler<[source: string, options: { yes?: boolean }]> {
+  return async (engine, source, { yes = false }) => {
+    const plan = await engine.call('agents.planHook', { source, change });
+    await confirm(plan, yes);
+    const agent = await engine.call('agents.changeHook', { source, change, token: plan.token });
+    const changed = plan.effect !== 'none';
+    const text =
+      change === 'install'
+        ? paragraphs(hookText(agent), await whatElse(engine, source))
+        : `${agent.label} hook: not installed`;
+    return {
+      json: { ...agent, changed, diff: plan.diff },
+      text: () => text,
+      notes: changed ? [] : ['Nothing needed to change.'],
+    };
+  };
+}
+
+export async function switchServer(engine: Engine, source: string, position: string): Promise<Report> {
+  const enabled = position === 'on';
+  const agent = await engine.call('agents.setServer', { source, enabled });
+  const text = enabled
+    ? paragraphs(serverText(agent), await whatElse(engine, source))
+    : `${agent.label} background server: off`;
+  return { json: agent, text: () => text };
+}

@@ -1,0 +1,43 @@
+import type { Library } from '#core/library/library.ts';
+import type { Hook } from '#core/sources/asking.ts';
+import type { Json } from '#shared/json.ts';
+import { ask, GiveUp, reportLost } from '../direct/ask.ts';
+import { untilUnattended } from '../direct/attendants.ts';
+
+const ACTOR = 'hook';
+
+export interface HookRun {
+  source: string;
+  hook: Hook;
+  input: Json;
+  /** Aborts when the agent no longer waits. */
+  signal: AbortSignal;
+  /** Gives the agent its answer, or throws. */
+  send(reply: Json): Promise<void>;
+}
+
+/** Asks for as long as a window or `serve` is open. Without a decision, nothing is sent. */
+export async function runHook(
+  library: Library,
+  { source, hook, input, signal, send }: HookRun,
+): Promise<void> {
+  const request = hook.read(input);
+  const alone = new AbortController();
+  const giveUp = (): void =>
+    alone.abort(new GiveUp('expired', 'Stepback closed, and left it to the terminal.'));
+  const attended = untilUnattended(library, alone.signal).then(giveUp, giveUp);
+  try {
+    const { id, decision } = await ask(
+      library,
+      { ...request, source, terminal: true },
+      { actor: ACTOR, signal: AbortSignal.any([signal, alone.signal]) },
+    );
+    if (!decision) return;
+    await send(hook.reply(request.call, decision)).catch(() =>
+      reportLost(library, id, ACTOR, 'The agent no longer waited for the hook.'),
+    );
+  } finally {
+    alone.abort();
+    await attended;
+  }
+}

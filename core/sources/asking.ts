@@ -1,0 +1,60 @@
+// The two ways in which an agent that waits in a terminal can ask Stepback as well.
+import type { Json } from '#shared/json.ts';
+import type { Decision, RequestedCall } from '#shared/model/approval.ts';
+import type { Guidance } from '#shared/model/field.ts';
+import type { Machine } from './source.ts';
+import type { SessionRef } from './updates.ts';
+
+export interface AgentRequest {
+  session: SessionRef;
+  /** Stands in for the run's own until the library has the run. */
+  title: string;
+  cwd?: string;
+  call: RequestedCall;
+  /** The agent's reason for asking. */
+  reason?: string;
+  guidance?: Guidance;
+}
+
+/** A command that the agent runs for each request, and whose output is the answer. */
+export interface Hook {
+  /** A JSON file, which need not exist. */
+  settingsFile(machine: Machine): string;
+  /** The keys that lead to the file's list of hooks. */
+  listAt: string[];
+  /** What to add to that list so that the agent runs `command`. */
+  entry(command: string): Json;
+  /** Why the agent will run no hook with these settings, if it will not. */
+  obstacleIn?(settings: Json): string | null;
+  /** Throws for input that is not a request. */
+  read(input: Json): AgentRequest;
+  /** `decision` is one of the call's choices. */
+  reply(call: RequestedCall, decision: Decision): Json;
+  notes: string[];
+}
+
+export interface ServedRequest extends AgentRequest {
+  /** Aborts when somebody else has answered. */
+  resolved: AbortSignal;
+  /** `decision` is one of the call's choices. Throws if it could not be sent. */
+  answer(decision: Decision): Promise<void>;
+}
+
+export interface ServerConnection {
+  /** Resolves when either side has ended it. */
+  closed: Promise<void>;
+  close(): void;
+}
+
+/** A process that the agent's terminals share, and whose requests any of its clients may answer. */
+export interface BackgroundServer {
+  /** It is there only while the server runs, or after it was killed. */
+  socket(machine: Machine): string;
+  /** Reports each request once, those that already wait included. */
+  join(
+    socket: string,
+    onRequest: (request: ServedRequest) => void,
+    signal: AbortSignal,
+  ): Promise<ServerConnection>;
+  notes: string[];
+}

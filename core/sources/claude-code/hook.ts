@@ -1,0 +1,84 @@
+import { join, resolve } from 'node:path';
+import { asArray, asObject, asString, type Json } from '#shared/json.ts';
+import type { Decision, FormQuestion, RequestedCall } from '#shared/model/approval.ts';
+import type { Hook } from '../asking.ts';
+import { allow, deny, permissionSettings, readPermissionRequest, titleIn } from '../kit/permission-hook.ts';
+import { actionOf } from './actions.ts';
+import { refOf } from './state.ts';
+
+function questionOf(value: Json): FormQuestion {
+  const { question, header, multiSelect, options } = asObject(value);
+  return {
+    question: asString(question) ?? '',
+    header: asString(header),
+    multiple: multiSelect === true,
+    options: asArray(options)
+      .map(asObject)
+      .map(({ label, description }) => ({
+        label: asString(label) ?? '',
+        description: asString(description),
+      })),
+  };
+}
+
+function callOf(name: string, input: Json): RequestedCall {
+  const call = { name, arguments: input };
+  const { plan, questions } = asObject(input);
+  if (name === 'ExitPlanMode')
+    return {
+      ...call,
+      form: { type: 'plan', markdown: asString(plan) ?? '' },
+      choices: ['approve', 'reject'],
+    };
+  if (name === 'AskUserQuestion') {
+    const form = { type: 'questions', questions: asArray(questions).map(questionOf) } as const;
+    return { ...call, form, choices: ['choose', 'reject'] };
+  }
+  return { ...call, action: actionOf(name, input), choices: ['approve', 'edit', 'reject', 'abort'] };
+}
+
+/** Claude Code takes answers by their question's text, and several choices as one string. */
+function withAnswers({ arguments: input, form }: RequestedCall, chosen: string[][]): Json {
+  const questions = form?.type === 'questions' ? form.questions : [];
+  const answers = questions.map(({ question }, index) => [question, chosen[index]?.join(', ') ?? '']);
+  return { ...asObject(input), answers: Object.fromEntries(answers) };
+}
+
+function reply(call: RequestedCall, decision: Decision): Json {
+  switch (decision.type) {
+    case 'approve':
+      // A tool that talks to the person takes no bare allow.
+      return allow(call.form && call.arguments);
+    case 'edit':
+      return allow(decision.arguments);
+    case 'choose':
+      return allow(withAnswers(call, decision.answers));
+    case 'abort':
+      return deny(decision, { interrupt: true });
+    default:
+      return deny(decision);
+  }
+}
+
+export const hook: Hook = {
+  ...permissionSettings,
+  settingsFile: ({ home, env }) => resolve(env.CLAUDE_CONFIG_DIR || join(home, '.claude'), 'settings.json'),
+  obstacleIn: (settings) =>
+    asObject(settings).disableAllHooks === true
+      ? 'Claude Code runs no hook while `disableAllHooks` is set in this file.'
+      : null,
+  read(value) {
+    const { session, agent = null, cwd, tool, input } = readPermissionRequest(value);
+    return {
+      session: refOf({ session, agent }),
+      title: titleIn(agent ? 'A Claude Code subagent' : 'Claude Code', cwd),
+      cwd,
+      call: callOf(tool, input),
+    };
+  },
+  reply,
+  notes: [
+    'Only what Claude Code would ask in its terminal comes here. In auto mode, where a new install starts, that is little: `claude --permission-mode manual` asks for more.',
+    'The terminal shows its own prompt too, and the first answer wins.',
+  ],
+};

@@ -1,0 +1,41 @@
+export const HOOK_CHANGES = ['install', 'uninstall'] as const;
+export type HookChange = (typeof HOOK_CHANGES)[number];
+
+export interface HookStatus {
+  /** The agent's settings file. */
+  path: string;
+  installed: boolean;
+  /** Why the file cannot be read or changed, or why an installed hook will not run. */
+  problem: string | null;
+  /** What else the user should know. */
+  notes: string[];
+}
+
+export interface ServerStatus {
+  /** The server's socket. */
+  path: string;
+  enabled: boolean;
+  /** A window or `serve` has joined it. */
+  joined: boolean;
+  /** Why a server that is running could not be joined. */
+  problem: string | null;
+  notes: string[];
+}
+
+/** The ways in which one agent can send its requests to the inbox. */
+export interface AgentStatus {
+  source: string;
+  label: string;
+  hook: HookStatus;
+  server: ServerStatus | null;
+}
+
+/** A change to an agent's settings file that has not been made yet. */
+export interface HookPlan {
+  path: string;
+  effect: 'none' | 'create' | 'edit' | 'delete';
+  /** Unified diff hunks. */
+  diff: string;
+  /** Stands for exactly this change to exactly this file. */
+  token: string;
+}
