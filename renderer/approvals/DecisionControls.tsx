@@ -18,7 +18,13 @@ interface DecisionControlsProps {
   onDecide: (decision: Decision) => void;
 }
 
-export function DecisionControls({ choices, editable, several, reasonless, onDecide }: DecisionControlsProps): ReactNode {
+export function DecisionControls({
+  choices,
+  editable,
+  several,
+  reasonless,
+  onDecide,
+}: DecisionControlsProps): ReactNode {
   const [form, setForm] = useState<'edit' | 'reject' | 'respond' | null>(null);
   const [text, setText] = useState('');
   const close = (): void => setForm(null);
@@ -76,7 +82,8 @@ export function DecisionControls({ choices, editable, several, reasonless, onDec
       )}
       {choices.includes('reject') && (
         <Button icon={X} onClick={reasonless ? decideOnClick({ type: 'reject' }) : () => setForm('reject')}>
-          Reject{all}{reasonless ? '' : '…'}
+          Reject{all}
+          {reasonless ? '' : '…'}
         </Button>
       )}
       {choices.includes('respond') && <Button onClick={() => setForm('respond')}>Respond…</Button>}

@@ -58,8 +58,8 @@ function UnreadStores({ source, label }: AgentStatus): ReactNode {
   return (
     <div className="padded row">
       <p className="grow prose">
-        Stepback does not read the sessions of {label} yet. Add <code>{paths.join(', ')}</code> to see each request
-        at its step, and how it ended.
+        Stepback does not read the sessions of {label} yet. Add <code>{paths.join(', ')}</code> to see each
+        request at its step, and how it ended.
       </p>
       <Button disabled={add.isPending} onClick={() => add.mutate()}>
         Add store
@@ -70,7 +70,9 @@ function UnreadStores({ source, label }: AgentStatus): ReactNode {
 
 function Agent(agent: AgentStatus): ReactNode {
   const { source, label, hook, server } = agent;
-  const setServer = useAction((enabled: boolean) => call('agents.setServer', { source, enabled }).catch(showError));
+  const setServer = useAction((enabled: boolean) =>
+    call('agents.setServer', { source, enabled }).catch(showError),
+  );
   return (
     <div className="card divided">
       {server && (
@@ -101,7 +103,8 @@ export function AgentSettings(): ReactNode {
       <div>
         <h2>Agents</h2>
         <p className="muted prose">
-          Let the agents in your terminals ask in the inbox. While Stepback is closed, they ask as they always did.
+          Let the agents in your terminals ask in the inbox. While Stepback is closed, they ask as they always
+          did.
         </p>
       </div>
       <Failure error={error} />

@@ -29,7 +29,11 @@ export function HookDialog({ source, change }: { source: string; change: HookCha
   const footer = (
     <>
       <Button onClick={closeDialog}>Cancel</Button>
-      <Button variant="primary" disabled={!plan || apply.isPending} onClick={() => plan && apply.mutate(plan)}>
+      <Button
+        variant="primary"
+        disabled={!plan || apply.isPending}
+        onClick={() => plan && apply.mutate(plan)}
+      >
         {verb}
       </Button>
     </>

@@ -11,7 +11,13 @@ interface SwitchProps {
 
 export function Switch({ label, checked, disabled, onChange }: SwitchProps): ReactNode {
   return (
-    <Radix.Root className="switch" aria-label={label} checked={checked} disabled={disabled} onCheckedChange={onChange}>
+    <Radix.Root
+      className="switch"
+      aria-label={label}
+      checked={checked}
+      disabled={disabled}
+      onCheckedChange={onChange}
+    >
       <Radix.Thumb />
     </Radix.Root>
   );

@@ -11,6 +11,8 @@ import { hasGone } from './beacon.ts';
 const LOOK_FOR_MS = 86_400_000;
 
 function isSameCall(asked: RequestedCall, { call }: ToolUse): boolean {
+  // An agent may fill in a form, such as a plan from its file, after it has recorded the call.
+  if (asked.form) return asked.name === call.name;
   // A hook may name a tool differently from the transcript, but what it does is the same.
   if (asked.action?.type === 'shell' && call.action?.type === 'shell')
     return asked.action.command === call.action.command;

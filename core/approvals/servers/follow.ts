@@ -90,7 +90,7 @@ async function stayJoined(following: Following): Promise<void> {
 
 async function joinWheneverItRuns(following: Following): Promise<void> {
   const { socket, signal, report } = following;
-  for (let delays = RETRY_MS; !signal.aborted; ) {
+  for (let delays = RETRY_MS; !signal.aborted;) {
     const woken = Promise.withResolvers<boolean>();
     // Watched before the try, so that nothing appears unseen between the two.
     const stopWatching = watchAppearance(socket, () => woken.resolve(true));
