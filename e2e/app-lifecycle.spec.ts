@@ -173,6 +173,8 @@ test('each item of the menu sends its command', async ({ app }) => {
     'export',
     'show-inbox',
     'show-sessions',
+    'show-search',
+    'show-usage',
     'show-stores',
     'show-settings',
   ];

@@ -43,7 +43,7 @@ test('a newcomer tries the examples, then adds stores in every way', async ({ la
   await goTo(window, 'Usage');
   await window.getByRole('radio', { name: 'Source' }).click();
   const usage = window.getByRole('row', { name: 'LangGraph' }).getByRole('cell');
-  await expect(usage).toHaveText(['', '27', '5,836', '6,272', '0', '719', '12,827']);
+  await expect(usage).toHaveText(['27', '5,836', '6,272', '0', '719', '12,827', '51.8%', /\w/]);
   await expectAccessible(window);
 
   await goTo(window, 'Stores');

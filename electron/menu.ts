@@ -37,7 +37,9 @@ export function applicationMenu(send: (command: MenuCommand) => void): Menu {
       submenu: [
         item('show-inbox', 'Inbox', '1'),
         item('show-sessions', 'Sessions', '2'),
-        item('show-stores', 'Stores', '3'),
+        item('show-search', 'Search', '3'),
+        item('show-usage', 'Usage', '4'),
+        item('show-stores', 'Stores', '5'),
         item('show-settings', 'Settings', ','),
         SEPARATOR,
         { role: 'resetZoom' },

@@ -247,6 +247,8 @@ export type MenuCommand =
   | 'add-folder'
   | 'show-inbox'
   | 'show-sessions'
+  | 'show-search'
+  | 'show-usage'
   | 'show-stores'
   | 'show-settings'
   | 'fork'

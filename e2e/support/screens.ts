@@ -8,7 +8,10 @@ export function button(within: Page | Locator, name: Text): Locator {
   return within.getByRole('button', { name, exact: true });
 }
 
-export async function goTo(window: Page, view: 'Inbox' | 'Sessions' | 'Usage' | 'Stores' | 'Settings') {
+export async function goTo(
+  window: Page,
+  view: 'Inbox' | 'Sessions' | 'Search' | 'Usage' | 'Stores' | 'Settings',
+) {
   await window.getByRole('navigation', { name: 'Main' }).getByRole('button', { name: view }).click();
 }
 

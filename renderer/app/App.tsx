@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { ExportDialog } from '../export/ExportDialog.tsx';
 import { ForkDialog } from '../fork/ForkDialog.tsx';
 import { InboxView } from '../inbox/InboxView.tsx';
+import { SearchView } from '../search/SearchView.tsx';
 import { RestoreDialog } from '../session/RestoreDialog.tsx';
 import { SessionView } from '../session/SessionView.tsx';
 import { SessionsView } from '../sessions/SessionsView.tsx';
@@ -13,6 +14,7 @@ import { PairDialog } from '../stores/PairDialog.tsx';
 import { StoresView } from '../stores/StoresView.tsx';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { Toaster } from '../ui/Toaster.tsx';
+import { PricesDialog } from '../usage/PricesDialog.tsx';
 import { UsageView } from '../usage/UsageView.tsx';
 import { useNavigation, type OpenDialog, type Route } from './navigation.ts';
 import { Sidebar } from './Sidebar.tsx';
@@ -26,6 +28,8 @@ function viewFor(route: Route): ReactNode {
       return <SessionsView />;
     case 'session':
       return <SessionView id={route.id} checkpointId={route.checkpointId} />;
+    case 'search':
+      return <SearchView />;
     case 'usage':
       return <UsageView />;
     case 'stores':
@@ -41,6 +45,8 @@ function dialogFor(dialog: OpenDialog): ReactNode {
       return <AddStoreDialog />;
     case 'hook':
       return <HookDialog source={dialog.source} change={dialog.change} />;
+    case 'prices':
+      return <PricesDialog />;
     case 'pair':
       return <PairDialog storeId={dialog.storeId} />;
     case 'fork':

@@ -1,4 +1,13 @@
-import { ChartColumn, Database, Inbox, List, Settings, StepBack, type LucideIcon } from 'lucide-react';
+import {
+  ChartColumn,
+  Database,
+  Inbox,
+  List,
+  Search,
+  Settings,
+  StepBack,
+  type LucideIcon,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatCount } from '#shared/format.ts';
 import { IN_BROWSER } from '../api/client.ts';
@@ -45,6 +54,7 @@ export function Sidebar(): ReactNode {
         )}
       </Entry>
       <Entry view="sessions" icon={List} label="Sessions" />
+      <Entry view="search" icon={Search} label="Search" />
       <Entry view="usage" icon={ChartColumn} label="Usage" />
       <div className="grow" />
       {engine === 'restarting' && (

@@ -41,6 +41,8 @@ const MENU_ACTIONS: Partial<Record<MenuCommand, () => void>> = {
   'add-folder': () => void pickAndAddStores('folder').catch(showError),
   'show-inbox': () => showView('inbox'),
   'show-sessions': () => showView('sessions'),
+  'show-search': () => showView('search'),
+  'show-usage': () => showView('usage'),
   'show-stores': () => showView('stores'),
   'show-settings': () => showView('settings'),
 };

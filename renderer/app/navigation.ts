@@ -1,12 +1,13 @@
 import { create } from 'zustand';
 import type { HookChange } from '#shared/model/agent.ts';
 
-export type View = 'inbox' | 'sessions' | 'usage' | 'stores' | 'settings';
+export type View = 'inbox' | 'sessions' | 'search' | 'usage' | 'stores' | 'settings';
 export type Route = { view: View } | { view: 'session'; id: string; checkpointId: string | null };
 
 export type OpenDialog =
   | { type: 'add-store' }
   | { type: 'hook'; source: string; change: HookChange }
+  | { type: 'prices' }
   | { type: 'pair'; storeId: string }
   | { type: 'fork'; checkpointId: string }
   | { type: 'export'; sessionId: string; checkpointId: string | null }

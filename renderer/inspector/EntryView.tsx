@@ -30,7 +30,11 @@ function MessageView({ message }: { message: MessageItem }): ReactNode {
   );
   if (injected || role === 'system') {
     return (
-      <Fold label={role === 'system' ? label : 'Injected'} preview={oneLine(text, PREVIEW_LENGTH)}>
+      <Fold
+        label={role === 'system' ? label : 'Injected'}
+        preview={oneLine(text, PREVIEW_LENGTH)}
+        holds={text}
+      >
         {body}
       </Fold>
     );
@@ -57,7 +61,12 @@ function EventView({ event: { name, level, text, data } }: { event: EventItem })
   );
   if (!text && data === undefined) return <div className="bare-event">{label}</div>;
   return (
-    <Fold label={label} preview={oneLine(text ?? '', PREVIEW_LENGTH)} startsOpen={level !== 'info'}>
+    <Fold
+      label={label}
+      preview={oneLine(text ?? '', PREVIEW_LENGTH)}
+      holds={text}
+      startsOpen={level !== 'info'}
+    >
       <div className="well divided">
         {text && (
           <div>
@@ -76,7 +85,7 @@ export function EntryView({ entry, links }: { entry: Entry; links?: ToolLinks })
       return <MessageView message={entry} />;
     case 'reasoning':
       return (
-        <Fold label="Reasoning" preview={oneLine(entry.text, PREVIEW_LENGTH)}>
+        <Fold label="Reasoning" preview={oneLine(entry.text, PREVIEW_LENGTH)} holds={entry.text}>
           <Markdown text={entry.text || 'The text of this reasoning was not recorded.'} />
         </Fold>
       );

@@ -1,4 +1,4 @@
-import { ArchiveRestore, ArrowLeft, Download, GitFork } from 'lucide-react';
+import { ArchiveRestore, ArrowLeft, Download, GitFork, Search } from 'lucide-react';
 import { useEffect, useEffectEvent, type ReactNode } from 'react';
 import type { MenuCommand } from '#shared/api.ts';
 import { formatTokens, plural } from '#shared/format.ts';
@@ -6,12 +6,14 @@ import type { SessionDetail } from '#shared/model/session.ts';
 import { subscribe } from '../api/client.ts';
 import { useApi, useSourceLabel } from '../api/queries.ts';
 import { openDialog, showSession, showView } from '../app/navigation.ts';
+import { openFindBar } from '../search/finding.ts';
 import { Place } from '../sessions/columns.tsx';
 import { NativeName } from '../sessions/NativeName.tsx';
 import { SessionMarks } from '../sessions/SessionMarks.tsx';
 import { stoppedBefore } from '../timeline/step-looks.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { SESSION_LOOKS, Status } from '../ui/Status.tsx';
+import { SessionTitle } from './SessionTitle.tsx';
 
 function leaveOnEscape(event: KeyboardEvent): void {
   const inForm = event.target instanceof Element && event.target.closest('form');
@@ -49,9 +51,7 @@ export function SessionHeader({
       <IconButton icon={ArrowLeft} label="Back to sessions" onClick={() => showView('sessions')} />
       <div className="grow">
         <div className="row">
-          <h1 className="truncate" title={session.title}>
-            {session.title}
-          </h1>
+          <SessionTitle session={session} />
           <SessionMarks session={session} />
         </div>
         <div className="session-meta small muted">
@@ -73,6 +73,7 @@ export function SessionHeader({
           )}
         </div>
       </div>
+      <IconButton icon={Search} label="Find" onClick={openFindBar} />
       {session.kept && (
         <Button icon={ArchiveRestore} onClick={() => openDialog({ type: 'restore', sessionId: id })}>
           Restore

@@ -5,6 +5,7 @@ import { useApi } from '../api/queries.ts';
 import { Inspector } from '../inspector/Inspector.tsx';
 import { SessionTab } from '../inspector/SessionTab.tsx';
 import { StepApprovals } from '../inspector/StepApprovals.tsx';
+import { FindBar } from '../search/FindBar.tsx';
 import { Timeline } from '../timeline/Timeline.tsx';
 import { Split } from '../ui/Split.tsx';
 import { Empty, Loaded, Loading } from '../ui/States.tsx';
@@ -47,6 +48,7 @@ function OpenSession({
   return (
     <>
       <SessionHeader session={session} checkpointId={selection.id} />
+      <FindBar session={session} selection={selection} />
       <Notices notices={session.notices} />
       <NodePath sessionId={session.id} selection={selection} />
       {session.checkpointCount === 0 ? (

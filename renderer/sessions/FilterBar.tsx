@@ -1,17 +1,12 @@
 import { Search, X } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
-import { formatCount } from '#shared/format.ts';
-import { SESSION_STATUSES, type SessionFacets } from '#shared/model/session.ts';
+import { SESSION_STATUSES } from '#shared/model/session.ts';
 import { useApi, useSourceLabel } from '../api/queries.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
+import { facetOptions, FilterSelect, type Option } from '../ui/FilterSelect.tsx';
 import { baseName } from '../ui/paths.ts';
 import { SESSION_LOOKS } from '../ui/Status.tsx';
 import { setFilter, setFilters, useSessionList, type Filters } from './filters.ts';
-
-interface Option {
-  value: string;
-  label: string;
-}
 
 function Filter({
   name,
@@ -23,31 +18,9 @@ function Filter({
   options: Option[];
 }): ReactNode {
   const value = useSessionList((list) => list.filters[name]);
-  if (options.length === 0 && !value) return null;
   return (
-    <select
-      className={`input filter ${value ? 'set' : ''}`}
-      aria-label={label}
-      value={value ?? ''}
-      onChange={(event) => setFilter(name, event.target.value)}
-    >
-      <option value="">{value ? `Any ${label.toLowerCase()}` : label}</option>
-      {options.map((option) => (
-        <option key={option.value} value={option.value}>
-          {option.label}
-        </option>
-      ))}
-    </select>
+    <FilterSelect label={label} options={options} value={value} onChange={(next) => setFilter(name, next)} />
   );
-}
-
-/** Short names, except where two would read the same. */
-function facetOptions(facet: SessionFacets['source'] = [], shorten = (value: string) => value): Option[] {
-  const byName = Map.groupBy(facet, ({ value }) => shorten(value));
-  return facet.map(({ value, count }) => ({
-    value,
-    label: `${byName.get(shorten(value))?.length === 1 ? shorten(value) : value} (${formatCount(count)})`,
-  }));
 }
 
 function enterTheTable({ key }: { key: string }): void {

@@ -1,4 +1,4 @@
-import { Archive, Bot, GitFork } from 'lucide-react';
+import { Archive, Bot, GitFork, Pin } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Session } from '#shared/model/session.ts';
 import { Tag } from '../ui/Status.tsx';
@@ -8,6 +8,7 @@ export const RELATION_ICONS = { fork: GitFork, subagent: Bot };
 export function SessionMarks({ session }: { session: Session }): ReactNode {
   return (
     <>
+      {session.pinned && <Tag icon={Pin}>pinned</Tag>}
       {session.relation && <Tag icon={RELATION_ICONS[session.relation]}>{session.relation}</Tag>}
       {session.example && <Tag>example</Tag>}
       {session.kept && (

@@ -1,86 +1,124 @@
-import { ChartColumn } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
-import { formatCount, NOT_RECORDED, plural } from '#shared/format.ts';
-import { totalTokens, type UsageGrouping, type UsageReport } from '#shared/model/usage.ts';
-import { useApi, useSourceLabel } from '../api/queries.ts';
-import { USAGE_PARTS, UsageSplit } from '../content/UsageSplit.tsx';
+import { ChartColumn, CircleDollarSign } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { formatCacheHitRate, formatCount, formatTokens, plural } from '#shared/format.ts';
+import { totalTokens, type UsageReport } from '#shared/model/usage.ts';
+import { useApi } from '../api/queries.ts';
+import { openDialog } from '../app/navigation.ts';
 import { Button } from '../ui/Button.tsx';
+import { DayRange } from '../ui/DayRange.tsx';
 import { Section } from '../ui/Section.tsx';
 import { Segmented } from '../ui/Segmented.tsx';
 import { Empty, Loaded } from '../ui/States.tsx';
+import { Cost } from './Cost.tsx';
+import { DayChart } from './DayChart.tsx';
+import { GROUPING_LABELS } from './labels.ts';
+import { SpendingSessions, type UsageFilters } from './SpendingSessions.tsx';
+import { useUsage } from './usage-state.ts';
+import { UsageTable } from './UsageTable.tsx';
 import './usage.css';
 
-const GROUPINGS: Record<UsageGrouping, string> = {
-  day: 'Day',
-  model: 'Model',
-  source: 'Source',
-  project: 'Project',
-};
-const ROWS_AT_A_TIME = 200;
+function showPrices(): void {
+  openDialog({ type: 'prices' });
+}
 
-function UsageTable({ rows, by }: { rows: UsageReport['rows']; by: UsageGrouping }): ReactNode {
-  const [limit, setLimit] = useState(ROWS_AT_A_TIME);
-  const sourceLabel = useSourceLabel();
-  const largest = rows.reduce((most, row) => Math.max(most, totalTokens(row.usage)), 1);
+function Headline(props: { label: string; note: ReactNode; children: ReactNode }): ReactNode {
   return (
-    <div className="stack">
-      <table className="usage-table" aria-label={`Tokens by ${by}`}>
-        <thead>
-          <tr>
-            {[GROUPINGS[by], 'Share', 'Responses', ...USAGE_PARTS.map((part) => part.label)].map((label) => (
-              <th key={label} scope="col">
-                {label}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.slice(0, limit).map(({ key, usage, responses }) => (
-            <tr key={JSON.stringify(key)}>
-              <th scope="row" className={key === null ? 'muted' : undefined}>
-                {key !== null && by === 'source'
-                  ? sourceLabel(key)
-                  : (key ?? `${GROUPINGS[by]} ${NOT_RECORDED}`)}
-              </th>
-              <td>
-                <meter aria-label="Tokens, against the largest row" value={totalTokens(usage) / largest} />
-              </td>
-              <td>{formatCount(responses)}</td>
-              {USAGE_PARTS.map(({ label, of }) => (
-                <td key={label}>{formatCount(of(usage))}</td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-      {rows.length > limit && <Button onClick={() => setLimit(limit + ROWS_AT_A_TIME)}>Show more</Button>}
+    <div>
+      <dt className="muted small">{props.label}</dt>
+      <dd className="figure">{props.children}</dd>
+      <dd className="muted small">{props.note}</dd>
     </div>
   );
 }
 
+function Headlines({ report }: { report: UsageReport }): ReactNode {
+  const { total, responses, sessions, unpriced } = report;
+  const leftOut = (
+    <button className="link" onClick={showPrices}>
+      {plural(unpriced, 'response')} unpriced
+    </button>
+  );
+  return (
+    <dl className="usage-split card">
+      <Headline label="Estimated cost" note={unpriced > 0 ? leftOut : 'in US dollars'}>
+        <Cost of={report} />
+      </Headline>
+      <Headline label="Tokens" note={`${formatCount(totalTokens(total))} in all`}>
+        {formatTokens(total)}
+      </Headline>
+      <Headline label="Cache hit rate" note="of all input tokens">
+        {formatCacheHitRate(total)}
+      </Headline>
+      <Headline label="Model responses" note={`in ${plural(sessions, 'session')}`}>
+        {formatCount(responses)}
+      </Headline>
+    </dl>
+  );
+}
+
+function Breakdown({ filters }: { filters: UsageFilters }): ReactNode {
+  const by = useUsage((state) => state.by);
+  const report = useApi('usage.report', { ...filters, by });
+  return (
+    <section className="stack tight breakdown">
+      <div className="row">
+        <h2 className="heading grow">Breakdown</h2>
+        <Segmented
+          label="Group by"
+          options={GROUPING_LABELS}
+          value={by}
+          onChange={(next) => useUsage.setState({ by: next, open: null })}
+        />
+      </div>
+      <Loaded query={report}>
+        {(rows) => <UsageTable key={by} report={rows} by={by} filters={filters} />}
+      </Loaded>
+    </section>
+  );
+}
+
 export function UsageView(): ReactNode {
-  const [by, setBy] = useState<UsageGrouping>('day');
-  const report = useApi('usage.report', { by });
+  const { days, examples: chosen } = useUsage();
+  const stores = useApi('stores.list', {}).data;
+  const hasExamples = stores?.some((store) => store.example) ?? false;
+  const examples = hasExamples && (chosen ?? stores?.every((store) => store.example) ?? false);
+  const filters = { ...days, examples };
+  const byDay = useApi('usage.report', stores ? { ...filters, by: 'day' } : null, { keepPrevious: true });
   return (
     <>
       <header className="bar">
         <h1 className="grow">Usage</h1>
-        <Segmented label="Group by" options={GROUPINGS} value={by} onChange={setBy} />
+        {hasExamples && (
+          <Segmented
+            label="Runs to count"
+            options={{ real: 'Your runs', examples: 'Examples' }}
+            value={examples ? 'examples' : 'real'}
+            onChange={(next) => useUsage.setState({ examples: next === 'examples' })}
+          />
+        )}
+        <DayRange days={days} onChange={(next) => useUsage.setState({ days: next })} />
+        <Button icon={CircleDollarSign} onClick={showPrices}>
+          Prices
+        </Button>
       </header>
-      <Loaded query={report}>
-        {({ total, responses, rows }) =>
-          responses === 0 ? (
-            <Empty icon={ChartColumn} title="No usage recorded">
+      <Loaded query={byDay}>
+        {(report) =>
+          report.responses === 0 ? (
+            <Empty
+              icon={ChartColumn}
+              title={(days.from ?? days.to) ? 'No usage on these days' : 'No usage recorded'}
+            >
               Tokens appear here once a store holds a run whose agent records them.
             </Empty>
           ) : (
-            // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must be able to scroll it.
-            <section className="scroll" tabIndex={0} aria-label="Usage report">
+            <section className="scroll" aria-label="Usage report">
               <div className="page usage-page stack loose">
-                <Section title={`Tokens in ${plural(responses, 'model response')}, each counted once`}>
-                  <UsageSplit usage={total} />
+                <Headlines report={report} />
+                <DayChart rows={report.rows} range={days} />
+                <Section title="Costliest sessions">
+                  <SpendingSessions label="Costliest sessions" filters={filters} />
                 </Section>
-                <UsageTable key={by} rows={rows} by={by} />
+                <Breakdown filters={filters} />
               </div>
             </section>
           )

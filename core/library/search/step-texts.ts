@@ -45,7 +45,7 @@ function textOf(item: Item): StepText {
     case 'tool-result':
       return { kind: 'result', name: item.name ?? null, text: unescaped(item.text) || valueText(item.data) };
     case 'event':
-      return { kind: 'event', name: item.name, text: `${item.name} ${item.text || valueText(item.data)}` };
+      return { kind: 'event', name: item.name, text: `${item.name}: ${item.text || valueText(item.data)}` };
   }
 }
 

@@ -1,0 +1,61 @@
+import { findWords, type SearchWord } from '#shared/search-words.ts';
+
+const MARKS_PER_WORD = 500;
+
+/** Syntax colouring and emphasis split a word over several nodes, so text is matched a block at a time. */
+function rangesIn(root: Element, words: SearchWord[]): Range[] {
+  const nodes: { node: Node; start: number }[] = [];
+  let text = '';
+  let lastBlock: Element | null | undefined;
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+    const block = node.parentElement?.closest('pre, p') ?? node.parentElement;
+    if (block !== lastBlock) text += '\n';
+    lastBlock = block;
+    nodes.push({ node, start: text.length });
+    text += node.textContent;
+  }
+  return findWords(text, words, MARKS_PER_WORD)
+    .flat()
+    .sort(([left], [right]) => left - right)
+    .flatMap(([from, to]) => {
+      const first = nodes.findLast(({ start }) => start <= from);
+      const last = nodes.findLast(({ start }) => start < to);
+      if (!first || !last) return [];
+      const range = new Range();
+      range.setStart(first.node, from - first.start);
+      range.setEnd(last.node, to - last.start);
+      return [range];
+    });
+}
+
+function bringIntoView(range: Range): void {
+  const pane = range.startContainer.parentElement?.closest('.scroll');
+  if (!pane) return;
+  const [mark, view] = [range.getBoundingClientRect(), pane.getBoundingClientRect()];
+  if (mark.top < view.top || mark.bottom > view.bottom)
+    pane.scrollTop += mark.top - view.top - view.height / 3;
+}
+
+/**
+ * Marks the words in the inspector as it changes, without touching the nodes that React owns, and scrolls
+ * each step to its first mark. Returns the function that stops it.
+ */
+export function highlightInInspector(words: SearchWord[]): () => void {
+  let shown: Element | null = null;
+  const mark = (): void => {
+    const panel = document.querySelector('[role=tabpanel][data-state=active]');
+    const ranges = panel ? rangesIn(panel, words) : [];
+    CSS.highlights.set('found', new Highlight(...ranges));
+    if (!panel || !ranges[0] || shown === panel.firstElementChild) return;
+    shown = panel.firstElementChild;
+    bringIntoView(ranges[0]);
+  };
+  const observer = new MutationObserver(mark);
+  observer.observe(document.body, { childList: true, characterData: true, subtree: true });
+  mark();
+  return () => {
+    observer.disconnect();
+    CSS.highlights.delete('found');
+  };
+}

@@ -1,0 +1,15 @@
+import type { Rates, UsageGrouping } from '#shared/model/usage.ts';
+
+export const GROUPING_LABELS: Record<UsageGrouping, string> = {
+  day: 'Day',
+  model: 'Model',
+  source: 'Source',
+  project: 'Project',
+};
+
+export const COUNT_LABELS: Record<keyof Rates, string> = {
+  input: 'Input',
+  cacheRead: 'Cache read',
+  cacheWrite: 'Cache write',
+  output: 'Output',
+};
