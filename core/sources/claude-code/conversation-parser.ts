@@ -3,7 +3,7 @@ import type { Item } from '#shared/model/item.ts';
 import { FILE_START, readJsonLines, type JsonLine } from '../kit/json-lines.ts';
 import type { ParserContext, TranscriptParser } from '../kit/transcript/format.ts';
 import type { CheckpointUpdate, Part, SessionUpdate, UsageUpdate } from '../updates.ts';
-import { entryOf, usageOf, type Entry } from './entry.ts';
+import { badCountIn, entryOf, usageOf, type Entry } from './entry.ts';
 import { copiedFrom, noteBookkeeping, noteEntry } from './facts.ts';
 import { itemsOf } from './items.ts';
 import { compactionUsage, describe, transcriptOf, withState, type Store } from './joins.ts';
@@ -63,6 +63,8 @@ export class ConversationParser implements TranscriptParser<FileState> {
         continue;
       }
       const entry = entryOf(line.value);
+      const badCount = entry.kind === 'response' && badCountIn(entry);
+      if (badCount) this.#context.warn(line, `"${badCount}" is not a count, so those tokens are left out.`);
       if (!this.#outline.index && this.#outline.looksBack(entry)) await this.#indexLinesBefore(line);
       this.#take(line, entry, identity, gathered);
     }

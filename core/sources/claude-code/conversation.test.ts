@@ -152,6 +152,18 @@ test('bad lines are named, and unknown records and blocks are shown raw', async 
   });
 });
 
+test('a token count that is not a number is reported, and its line is kept', async () => {
+  const { root, file } = started();
+  file.line('assistant', {
+    message: { id: 'm1', content: 'Hi', usage: { input_tokens: '7', output_tokens: 2 } },
+  });
+  const { report, steps } = await addStore(root);
+  expect(report.problems).toEqual([
+    { path: file.path, message: expect.stringMatching(/^Line 2: "input_tokens"/) },
+  ]);
+  expect((await steps(SESSION))[1]).toMatchObject({ preview: 'Hi', usage: { input: 0, output: 2 } });
+});
+
 test('CRLF, a byte-order mark, blank lines and no final newline change nothing', async () => {
   const [clean, saved] = [tangledStore(), tangledStore()];
   const path = join(saved, 'projects', '-work-app', `${SESSION}.jsonl`);

@@ -30,6 +30,7 @@ const BOOKKEEPING = new Set([
   'summary',
   'tools-used',
 ]);
+const COUNTS = ['input_tokens', 'cache_read_input_tokens', 'cache_creation_input_tokens', 'output_tokens'];
 const COMMAND = /^<(command-(name|message)|bash-input)>/;
 const COMMAND_OUTPUT = /^<(local-command-|bash-std)/;
 
@@ -125,6 +126,15 @@ export function entryOf(value: JsonObject): Entry {
 function count(value: Json | undefined): number {
   const number = asNumber(value) ?? 0;
   return Number.isSafeInteger(number) && number > 0 ? number : 0;
+}
+
+/** The name of a token count that is there but unusable. The API may give null for the cache's. */
+export function badCountIn({ message }: Entry): string | undefined {
+  const counts = asObject(message.usage);
+  return COUNTS.find((name) => {
+    const value = name.startsWith('cache') ? (counts[name] ?? 0) : counts[name];
+    return value !== undefined && count(value) !== asNumber(value);
+  });
 }
 
 /** Null when there is none. Claude Code zeroes the usage of a response that it copies past a compaction. */

@@ -27,6 +27,8 @@ export interface ParserContext<State> {
   stateOf(id: string): State | undefined;
   /** Reports a line that is JSON, but cannot be used. */
   skip(line: JsonLine, cause: string): void;
+  /** Reports a fault in a line that is kept. */
+  warn(line: JsonLine, fault: string): void;
 }
 
 /** Lives for one visit to one file. What it yields must not depend on how the lines are split into calls. */

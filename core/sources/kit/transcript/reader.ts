@@ -113,13 +113,14 @@ export class TranscriptReader<State extends Json> implements StoreReader {
   async *#readFile(file: FoundFile): AsyncGenerator<Batch> {
     const known = this.#cursorOf(file.id);
     const from = known && (await this.#continues(file, known)) ? known : null;
-    const skipped: string[] = [];
+    const reported: string[] = [];
     const parser = this.#format.open({
       store: this.#store,
       file,
       state: from && structuredClone(from.state),
       stateOf: this.#stateOf,
-      skip: (line, cause) => skipped.push(`Line ${line.number} was skipped: ${cause}`),
+      skip: (line, cause) => reported.push(`Line ${line.number} was skipped: ${cause}`),
+      warn: (line, fault) => reported.push(`Line ${line.number}: ${fault}`),
     });
 
     let [first, finished, position] = [true, false, from?.position ?? FILE_START];
@@ -135,7 +136,7 @@ export class TranscriptReader<State extends Json> implements StoreReader {
         position: next,
         state: structuredClone(parser.state),
       };
-      const problems = [...faults, ...skipped.splice(0)].map((message) => ({ path: file.path, message }));
+      const problems = [...faults, ...reported.splice(0)].map((message) => ({ path: file.path, message }));
       const clearProblems = first && known !== undefined && !from;
       [first, finished, position] = [false, atEnd, next];
       return { unit: FILE_UNIT + file.id, cursor, sessions, problems, clearProblems };
