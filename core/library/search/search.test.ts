@@ -167,3 +167,9 @@ test('pages bound their work, and between them give every hit once, newest first
   const page = await engine.call('search.query', { text: 'left-right', limit: 10 });
   expect(page).toMatchObject({ hits: { length: 5 }, next: expect.any(Number) });
 });
+
+test('a huge text is searched at both ends, and not in its middle', async () => {
+  const filler = '.'.repeat(1_100_000);
+  const { steps } = await searchable(run('run', [result(`otter ${filler} walrus ${filler} heron`)]));
+  expect([await steps('otter'), await steps('walrus'), await steps('heron')]).toEqual([[0], [], [0]]);
+});

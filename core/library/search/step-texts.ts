@@ -6,6 +6,9 @@ import type { CheckpointRow } from '../history-schema.ts';
 import type { Library } from '../library.ts';
 import { readItems } from '../read/step-content.ts';
 
+/** Indexing a text takes many times its size in memory, so only this much of each end of one is searched. */
+const END_CHARACTERS = 1_000_000;
+
 export interface StepText {
   kind: TextKind;
   name: string | null;
@@ -34,6 +37,11 @@ function unescaped(text: string): string {
   return /^\s*[[{"]/.test(text) && text.includes('\\') ? valueText(parseJsonOrText(text)) : text;
 }
 
+function endsOf(text: string): string {
+  if (text.length <= 2 * END_CHARACTERS) return text;
+  return `${text.slice(0, END_CHARACTERS)}\n${text.slice(-END_CHARACTERS)}`;
+}
+
 function textOf(item: Item): StepText {
   switch (item.kind) {
     case 'message':
@@ -58,5 +66,5 @@ export function readStepTexts(library: Library, checkpoint: CheckpointRow): Step
   if (givenPreview && items.every((item) => item.carried))
     texts.push({ kind: 'event', name: 'Step', text: givenPreview });
   if (checkpoint.error) texts.push({ kind: 'event', name: 'Error', text: checkpoint.error });
-  return texts.map((each) => ({ ...each, text: stripVTControlCharacters(each.text).normalize() }));
+  return texts.map((each) => ({ ...each, text: stripVTControlCharacters(endsOf(each.text)).normalize() }));
 }
