@@ -15,10 +15,14 @@ export function readPartItems({ content }: Library, part: PartRow): Item[] {
   return part.items === null ? [] : content.getJson<Item[]>(part.items);
 }
 
-export function readItems(library: Library, checkpoint: CheckpointRow): Item[] {
-  return readParts(library, checkpoint.session, checkpoint.key).flatMap((part) =>
-    readPartItems(library, part),
-  );
+export function readItems({ history, content }: Library, { session, key }: CheckpointRow): Item[] {
+  return history
+    .column<number>(
+      'SELECT items FROM parts WHERE session = ? AND checkpoint = ? AND items IS NOT NULL ORDER BY sortOrder, name',
+      session,
+      key,
+    )
+    .flatMap((record) => content.getJson<Item[]>(record));
 }
 
 export function readBody({ content }: Library, checkpoint: CheckpointRow): CheckpointBody {

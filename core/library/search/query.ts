@@ -25,6 +25,7 @@ interface Candidate {
 const MATCHING_STEPS = `search_text CROSS JOIN search_steps steps
   ON steps.checkpoint = search_text.rowid & ${ENTRIES_PER_HOUR - 1}`;
 const MATCHES = 'search_text MATCH :match AND kinds & :kinds';
+const IN_RANGE = 'search_text.rowid > CAST(:first AS INTEGER) AND search_text.rowid < CAST(:last AS INTEGER)';
 
 /** A term has only letters and digits, so nothing in it can end its quotes. */
 function matchExpression(words: SearchWord[]): string {
@@ -38,17 +39,24 @@ function findCandidates(library: Library, query: Query, words: SearchWord[], lim
   const { sessionId, source = null, project = null, after } = query;
   const common = { match: matchExpression(words), kinds: kindBits(query.kinds ?? TEXT_KINDS), limit };
   if (sessionId) {
+    const session = requireSession(library, sessionId).key;
+    const range = library.history.get<{ first: number; last: number }>(
+      `SELECT coalesce(min(entry) - 1, 0) AS first, coalesce(max(entry) + 1, 0) AS last
+       FROM checkpoints JOIN search_steps ON checkpoint = key WHERE checkpoints.session = ?`,
+      session,
+    );
     return library.history.all(
       `SELECT steps.checkpoint, position AS place FROM ${MATCHING_STEPS} CROSS JOIN checkpoints ON key = steps.checkpoint
-       WHERE ${MATCHES} AND steps.session = :session AND position > :after ORDER BY position LIMIT :limit`,
-      { ...common, session: requireSession(library, sessionId).key, after: after ?? -1 },
+       WHERE ${MATCHES} AND ${IN_RANGE} AND steps.session = :session AND position > :after
+       ORDER BY position LIMIT :limit`,
+      { ...common, ...range, session, after: after ?? -1 },
     );
   }
   const { start, end } = spanOfDays(query);
   const [first, last] = [entryOf(start, 0), Math.min(entryOf(end, ENTRIES_PER_HOUR), after ?? Infinity)];
   return library.history.all(
     `SELECT steps.checkpoint, search_text.rowid AS place FROM ${MATCHING_STEPS}
-     WHERE ${MATCHES} AND search_text.rowid > CAST(:first AS INTEGER) AND search_text.rowid < CAST(:last AS INTEGER)
+     WHERE ${MATCHES} AND ${IN_RANGE}
        AND (coalesce(:source, :project) IS NULL OR steps.session IN
          (SELECT key FROM sessions WHERE source = coalesce(:source, source) AND project IS coalesce(:project, project)))
      ORDER BY search_text.rowid DESC LIMIT :limit`,
