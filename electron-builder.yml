@@ -1,10 +1,12 @@
 appId: dev.stepback.app
 productName: Stepback
+icon: assets/icon.png
 directories:
   output: release
 
 # Everything is bundled except better-sqlite3, of which only the loader and this system's binary are needed.
 files:
+  - assets/**
   - bin/**
   - dist/cli/**
   - dist/electron/**

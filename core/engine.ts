@@ -26,6 +26,7 @@ import { labelHandlers } from './handlers/labels.ts';
 import { ruleHandlers } from './handlers/rules.ts';
 import { searchHandlers } from './handlers/search.ts';
 import { storeHandlers } from './handlers/stores.ts';
+import { turnHandlers } from './handlers/turns.ts';
 import { usageHandlers } from './handlers/usage.ts';
 import { Library } from './library/library.ts';
 import { countUnindexed } from './library/search/indexing.ts';
@@ -62,7 +63,7 @@ export interface Engine {
   close(): Promise<void>;
 }
 
-const SHOWS_APPROVALS = /^(?:approvals|audit|sessions)\.(?:list|get)$/;
+const SHOWS_APPROVALS = /^(?:approvals|audit|sessions)\.(?:list|get|inbox)$/;
 
 function checkInput(method: string, input: unknown): unknown {
   if (!Object.hasOwn(ENGINE_METHODS, method))
@@ -116,6 +117,7 @@ export function openEngine(options: EngineOptions): Engine {
     ...searchHandlers(context),
     ...usageHandlers(context),
     ...approvalHandlers(context),
+    ...turnHandlers(context),
     ...ruleHandlers(context),
     ...agentHandlers(context),
     ...forkHandlers(context),

@@ -25,6 +25,14 @@ async function send(url: string, headers: Record<string, string> = {}, body?: st
   return { status: response.statusCode, headers: response.headers, body: await text(response) };
 }
 
+test("the page's title counts what is waiting", async ({ cli, tab }) => {
+  await tab.goto((await serve(cli)).url);
+  cli.start(['gate'], { input: JSON.stringify({ session: 'run', name: 'shell', arguments: {} }) });
+  await expect(tab).toHaveTitle('(1) Stepback');
+  await screen.approve(await screen.openApproval(tab));
+  await expect(tab).toHaveTitle('Stepback');
+});
+
 test('a browser adds a store, follows it, forks and downloads', async ({ cli, tab, scratch }) => {
   const { server, url } = await serve(cli);
   const errors: string[] = [];

@@ -120,6 +120,7 @@ test('a decision that needs pairing fails with the reason, and leads to the form
     'Approve for session',
     'Reject all…',
     'Abort turn',
+    'Make a rule…',
     'Pair…',
   ]);
   await screen.approve(card);

@@ -4,6 +4,7 @@ import { clipboard, dialog, nativeTheme, shell, type BrowserWindow } from 'elect
 import type { Handlers, HostMethod } from '#shared/api.ts';
 import { StepbackError } from '#shared/errors.ts';
 import type { SavePaths } from '#core/host/save-paths.ts';
+import type { Attention } from './attention.ts';
 
 async function openLink(window: BrowserWindow, text: string): Promise<void> {
   const url = URL.parse(text);
@@ -21,7 +22,11 @@ async function openLink(window: BrowserWindow, text: string): Promise<void> {
   if (response === 1) await shell.openExternal(url.href);
 }
 
-export function hostMethods(window: BrowserWindow, savePaths: SavePaths): Handlers<HostMethod> {
+export function hostMethods(
+  window: BrowserWindow,
+  savePaths: SavePaths,
+  attention: Attention,
+): Handlers<HostMethod> {
   return {
     async 'host.pickStores'({ kind }) {
       const { filePaths } = await dialog.showOpenDialog(window, {
@@ -59,6 +64,11 @@ export function hostMethods(window: BrowserWindow, savePaths: SavePaths): Handle
 
     async 'host.openLink'({ url }) {
       await openLink(window, url);
+      return null;
+    },
+
+    'host.setAttention'(settings) {
+      attention.configure(settings);
       return null;
     },
 

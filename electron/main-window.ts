@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { app, BrowserWindow, nativeTheme, screen } from 'electron';
+import { icon } from './icons.ts';
 import { MINIMUM_SIZE, placeWindow, readWindowState, writeWindowState } from './window-state.ts';
 
 /** The page's own background, so that opening and resizing do not flash. */
@@ -19,6 +20,7 @@ export function createMainWindow(): BrowserWindow {
     minWidth: MINIMUM_SIZE.width,
     minHeight: MINIMUM_SIZE.height,
     title: 'Stepback',
+    icon: icon('icon'),
     backgroundColor: backgroundColor(),
     webPreferences: {
       preload: join(import.meta.dirname, 'preload.cjs'),
@@ -33,8 +35,8 @@ export function createMainWindow(): BrowserWindow {
 
   const followTheme = (): void => window.setBackgroundColor(backgroundColor());
   nativeTheme.on('updated', followTheme);
+  window.on('closed', () => nativeTheme.off('updated', followTheme));
   window.on('close', () => {
-    nativeTheme.off('updated', followTheme);
     writeWindowState(statePath, {
       bounds: window.getNormalBounds(),
       maximized: window.isMaximized(),

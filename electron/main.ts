@@ -6,6 +6,7 @@ import { resolveLibraryPath } from '#core/library/location.ts';
 import type { ApiEvent } from '#shared/api.ts';
 import { asString } from '#shared/json.ts';
 import { PAGE_URL } from './app-files.ts';
+import { createAttention, type Attention } from './attention.ts';
 import { EngineSupervisor } from './engine-supervisor.ts';
 import { hardenApp, hardenSession } from './hardening.ts';
 import { hostMethods } from './host-methods.ts';
@@ -21,12 +22,15 @@ const PAGE_FOLDER = join(import.meta.dirname, '..', 'renderer');
 const COMMAND = join(app.getAppPath(), 'bin', 'stepback.js');
 const EXAMPLES = join(app.isPackaged ? process.resourcesPath : app.getAppPath(), 'examples');
 
-function startEngine(window: BrowserWindow, libraryPath: string): EngineSupervisor {
-  const page = window.webContents;
+function startEngine(
+  window: BrowserWindow,
+  libraryPath: string,
+  onEvent: (event: string) => void,
+): EngineSupervisor {
   const entry = join(import.meta.dirname, 'engine-process.js');
   const engine = new EngineSupervisor(
     () => utilityProcess.fork(entry, [libraryPath, EXAMPLES, COMMAND], { serviceName: 'Stepback engine' }),
-    (event) => sendEvent(page, event),
+    onEvent,
   );
   app.once('will-quit', (event) => {
     event.preventDefault();
@@ -41,9 +45,9 @@ function startEngine(window: BrowserWindow, libraryPath: string): EngineSupervis
   return engine;
 }
 
-function connectPage(window: BrowserWindow, engine: EngineSupervisor): void {
+function connectPage(window: BrowserWindow, engine: EngineSupervisor, attention: Attention): void {
   const savePaths = new SavePaths();
-  const host = hostMethods(window, savePaths);
+  const host = hostMethods(window, savePaths, attention);
   answerCalls(window.webContents, (request) => {
     const { method, input } = request;
     if (isHostMethod(method)) return replyOf(() => host[method](input as never));
@@ -55,7 +59,13 @@ function open(libraryPath: string): void {
   hardenSession(session.defaultSession, PAGE_FOLDER);
   const window = createMainWindow();
   const page = window.webContents;
-  connectPage(window, startEngine(window, libraryPath));
+  const engine = startEngine(window, libraryPath, (event) => {
+    sendEvent(page, event);
+    if ((JSON.parse(event) as ApiEvent).type !== 'progress') attention.refresh();
+  });
+  const attention = createAttention(window, engine);
+  attention.refresh();
+  connectPage(window, engine, attention);
 
   Menu.setApplicationMenu(
     applicationMenu((command) =>
@@ -64,6 +74,7 @@ function open(libraryPath: string): void {
   );
   addTextContextMenu(window);
   app.on('second-instance', () => bringToFront(window));
+  app.on('activate', () => bringToFront(window));
   if (import.meta.env.DEV) watchFile(join(PAGE_FOLDER, 'index.html'), { interval: 200 }, () => page.reload());
   page.loadURL(PAGE_URL).catch(console.error);
 }
@@ -79,6 +90,9 @@ const libraryPath = resolveLibraryPath(asString(values.library));
 app.setPath('userData', profileFolder(libraryPath));
 if (app.requestSingleInstanceLock()) {
   hardenApp();
+  // Windows shows notifications only for an app with an id.
+  if (process.platform === 'win32')
+    app.setAppUserModelId(app.isPackaged ? 'dev.stepback.app' : process.execPath);
   // Keeps Electron from building its own menu first.
   Menu.setApplicationMenu(null);
   app.on('window-all-closed', () => app.quit());

@@ -14,12 +14,14 @@ import { createRoot } from 'react-dom/client';
 import { queryClient } from './api/queries.ts';
 import { App } from './app/App.tsx';
 import { listenToHost } from './app/events.ts';
+import { restoreAttention } from './settings/attention.ts';
 import { restoreTheme } from './settings/theme.ts';
 
 const root = document.getElementById('root');
 if (!root) throw new Error('The page has no root element.');
 
 restoreTheme();
+restoreAttention();
 listenToHost();
 createRoot(root).render(
   <StrictMode>

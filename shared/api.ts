@@ -2,7 +2,13 @@ import { z } from 'zod';
 import type { ErrorCode } from './errors.ts';
 import type { Json } from './json.ts';
 import { HOOK_CHANGES, type AgentStatus, type HookPlan } from './model/agent.ts';
-import { APPROVAL_STATES, type Approval, type AuditEntry, type AuditRecord } from './model/approval.ts';
+import {
+  APPROVAL_STATES,
+  type Approval,
+  type AuditEntry,
+  type AuditRecord,
+  type Inbox,
+} from './model/approval.ts';
 import type { Checkpoint, CheckpointDetail, NodeVisit, RawRecord, StripBar } from './model/checkpoint.ts';
 import type { Guidance } from './model/field.ts';
 import type { Fork, ForkPlan } from './model/fork.ts';
@@ -17,6 +23,7 @@ import {
   type SessionFacets,
   type SessionLabel,
   type SessionSpending,
+  type Turn,
 } from './model/session.ts';
 import type { AddReport, FoundStore, SourceInfo, Store, SyncProgress, SyncReport } from './model/store.ts';
 import { USAGE_GROUPINGS, type ModelPrice, type UsageReport } from './model/usage.ts';
@@ -168,6 +175,8 @@ export const ENGINE_METHODS = {
     rates: z.strictObject({ input: rate, cacheRead: rate, cacheWrite: rate, output: rate }).nullable(),
   }),
 
+  /** `limit` is for the open ones. */
+  'approvals.inbox': returns<Inbox>()({ limit: z.int().min(1).default(200) }),
   /** Snapshots are listed only for a `sessionId`. */
   'approvals.list': returns<Page<Approval>>()({
     ...paging,
@@ -187,6 +196,10 @@ export const ENGINE_METHODS = {
   /** Leaves the question to the agent's own terminal. */
   'approvals.handBack': returns<Approval>()({ id }),
   'audit.list': returns<Page<AuditRecord>>()({ ...paging, ...approvalFilter }),
+
+  /** The latest first. */
+  'turns.list': returns<Turn[]>()({}),
+  'turns.dismiss': returns<null>()({ turns: z.array(z.strictObject({ sessionId: id, mark: id })) }),
 
   'rules.list': returns<Rule[]>()({}),
   /** Adds a rule, or replaces the one with this id. It decides only what is asked from now on. */
@@ -224,6 +237,7 @@ export const HOST_METHODS = {
   'host.reveal': returns<null>()({ path }),
   /** Opens an http or https link in the browser, after asking. */
   'host.openLink': returns<null>()({ url: z.string().max(8192) }),
+  'host.setAttention': returns<null>()({ notify: z.boolean(), keepInTray: z.boolean() }),
   'host.setTheme': returns<null>()({ theme: z.enum(['system', 'light', 'dark']) }),
 } satisfies Record<string, MethodSpec>;
 
@@ -259,6 +273,8 @@ export type ApiEvent =
   | { type: 'changed'; sessionIds: string[] | null }
   | { type: 'progress'; progress: SyncProgress }
   | { type: 'engine'; state: 'restarting' | 'ready' | 'stopped' }
+  /** Its notification was clicked. */
+  | { type: 'show-approval'; id: string }
   | { type: 'menu'; command: MenuCommand };
 
 export type Reply =

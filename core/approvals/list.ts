@@ -4,9 +4,21 @@ import { findSession, requireSession } from '#core/library/read/lookup.ts';
 import { lastWords } from '#core/library/read/recent-steps.ts';
 import { titleOf } from '#core/library/read/session-list.ts';
 import type { CheckedInput, Page } from '#shared/api.ts';
-import { APPROVAL_STATES, type Approval } from '#shared/model/approval.ts';
+import { APPROVAL_STATES, type Approval, type Inbox } from '#shared/model/approval.ts';
 import { choicesOf } from './decision-checks.ts';
 import { answerOf, decisionsOf, requestOf, UNDECIDED } from './records.ts';
+
+const RECENTLY_FINISHED = 50;
+
+/** `isFinished`, for a query. */
+const FINISHED = `CASE state WHEN 'delivered' THEN storeId IS NULL AND (handedOver OR NOT withdrawable)
+  ELSE state NOT IN ('pending', 'decided', 'failed') END`;
+
+function isFinished(row: ApprovalRow): boolean {
+  // A process that asked for itself has taken its answer, and its run may never show that it used it.
+  if (row.state === 'delivered') return row.storeId === null && !canWithdraw(row);
+  return !['pending', 'decided', 'failed'].includes(row.state);
+}
 
 function canWithdraw(row: ApprovalRow): boolean {
   if (row.state === 'pending') return row.decisions !== UNDECIDED.decisions;
@@ -26,6 +38,7 @@ export function toApproval(library: Library, row: ApprovalRow): Approval {
     checkpointId: row.checkpointId,
     source: session?.source ?? direct?.source ?? '',
     sessionTitle: session ? titleOf(session) : (direct?.title ?? ''),
+    hasSession: Boolean(session),
     project: direct?.project ?? session?.project ?? null,
     state: row.state,
     calls: request.calls.map((call, index) => ({
@@ -43,12 +56,30 @@ export function toApproval(library: Library, row: ApprovalRow): Approval {
     afterwards: request.afterwards ?? null,
     withdrawable: canWithdraw(row),
     direct: Boolean(direct),
+    finished: isFinished(row),
     terminal: direct?.terminal ?? false,
     lastWords: session && row.state === 'pending' ? lastWords(library, session, row.checkpointId) : null,
     decidedBy: row.decidedBy,
     requestedAt: row.requestedAt,
     updatedAt: row.updatedAt,
   };
+}
+
+export function readInbox(library: Library, limit: number): Inbox {
+  const { approvals } = library;
+  const open = `FROM approvals WHERE state IN ('pending', 'decided', 'delivered', 'failed')
+    AND NOT snapshot AND NOT ${FINISHED}`;
+  const select = (clauses: string, count: number): Approval[] =>
+    approvals.all<ApprovalRow>(`SELECT * ${clauses} LIMIT ?`, count).map((row) => toApproval(library, row));
+  // One transaction, so that an approval that changes meanwhile is in exactly one of the lists.
+  return approvals.sqlite.transaction(() => ({
+    open: select(`${open} ORDER BY requestedAt, key`, limit),
+    openCount: approvals.count(`SELECT count(*) ${open}`),
+    finished: select(
+      `FROM approvals WHERE NOT snapshot AND ${FINISHED} ORDER BY updatedAt DESC, key DESC`,
+      RECENTLY_FINISHED,
+    ),
+  }))();
 }
 
 export function listApprovals(library: Library, query: CheckedInput<'approvals.list'>): Page<Approval> {

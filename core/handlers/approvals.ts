@@ -1,6 +1,6 @@
 import { listAudit, readAudit } from '#core/approvals/audit.ts';
 import { answer, decide, handBack, retry, withdraw } from '#core/approvals/decide.ts';
-import { listApprovals, toApproval } from '#core/approvals/list.ts';
+import { listApprovals, readInbox, toApproval } from '#core/approvals/list.ts';
 import { requireApproval } from '#core/approvals/records.ts';
 import type { EngineContext } from '#core/context.ts';
 import type { ApprovalRow } from '#core/library/approvals-schema.ts';
@@ -21,6 +21,7 @@ export function approvalHandlers(
     }
   };
   return {
+    'approvals.inbox': ({ limit }) => readInbox(library, limit),
     'approvals.list': (query) => listApprovals(library, query),
     'approvals.get': ({ id }) => toApproval(library, requireApproval(library, id)),
     'approvals.audit': ({ id }) => readAudit(library, id),

@@ -7,7 +7,7 @@ import { isAttended } from '#core/approvals/direct/attendants.ts';
 import type { EngineContext } from '#core/context.ts';
 import { sessionIdOf } from '#core/library/ids.ts';
 import { companionPath } from '#core/library/location.ts';
-import { registerStore } from '#core/library/stores.ts';
+import { DEMO_FOLDER, registerStore } from '#core/library/stores.ts';
 import { stepback } from '#core/sources/stepback/index.ts';
 import { journalPath, openJournal } from '#core/sources/stepback/journal.ts';
 import { syncStores } from '#core/sync/add-stores.ts';
@@ -22,7 +22,7 @@ async function prepare(
   run = `demo-${randomBytes(3).toString('hex')}`,
 ): Promise<DemoRun> {
   const { library } = context;
-  const home = join(companionPath(library.path, 'examples'), 'demo');
+  const home = join(companionPath(library.path, 'examples'), DEMO_FOLDER);
   mkdirSync(home, { recursive: true, mode: 0o700 });
   const folder = realpathSync(home);
   const journal = journalPath(folder, run);

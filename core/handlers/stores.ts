@@ -5,6 +5,7 @@ import type { StoreRow } from '#core/library/history-schema.ts';
 import { readSecret, writeSecret } from '#core/library/secrets.ts';
 import {
   activeStores,
+  isDemoStore,
   couldNotBeRead,
   markStoreRemoved,
   problemsOf,
@@ -46,6 +47,7 @@ function toStore(
     source,
     path,
     example: Boolean(example),
+    demo: isDemoStore(example, path),
     addedAt,
     sessionCount: 0,
     lastActivityAt: null,

@@ -55,6 +55,7 @@ CREATE TABLE sessions (
   -- The user's, which no sync replaces.
   givenTitle TEXT,
   pinned INTEGER NOT NULL DEFAULT 0,
+  dismissedTurn TEXT,
   cwd TEXT,
   project TEXT,
   worktree TEXT,
@@ -205,6 +206,7 @@ export interface SessionRow extends UsageColumns {
   title: string | null;
   givenTitle: string | null;
   pinned: number;
+  dismissedTurn: string | null;
   cwd: string | null;
   project: string | null;
   worktree: string | null;

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { StepbackError } from '#shared/errors.ts';
 import { parseJson, type Json } from '#shared/json.ts';
 import type { Problem } from '#shared/model/store.ts';
@@ -10,6 +11,13 @@ const MAX_PROBLEMS_PER_UNIT = 100;
 
 /** No source has this unit: it holds the problem of a store that cannot be read at all. */
 export const WHOLE_STORE = '\u0001store';
+
+/** The demo agent's folder among the examples. */
+export const DEMO_FOLDER = 'demo';
+
+export function isDemoStore(example: number | null, path: string | null): boolean {
+  return Boolean(example) && basename(path ?? '') === DEMO_FOLDER;
+}
 
 export function activeStores({ history }: Library): StoreRow[] {
   return history.all('SELECT * FROM stores WHERE NOT removed ORDER BY addedAt, path');

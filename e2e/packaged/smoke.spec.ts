@@ -2,6 +2,7 @@ import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../../bin/newer-node.js';
 import { expect, test } from '../support/fixtures.ts';
+import * as screen from '../support/screens.ts';
 
 const EXECUTABLES = [
   'release/linux*-unpacked/stepback',
@@ -9,10 +10,25 @@ const EXECUTABLES = [
   'release/win*-unpacked/Stepback.exe',
 ];
 
-test('the packaged app adds a store, approves, forks and exports', async ({ launch, scratch }) => {
+function packaged() {
   const [executable] = globSync(EXECUTABLES, { cwd: ROOT });
   expect(executable, 'Run "npm run package" first.').toBeDefined();
-  const app = await launch({ executable: join(ROOT, executable) });
+  return { executable: join(ROOT, executable) };
+}
+
+test('the packaged app has its icons, and runs the demo', async ({ launch }) => {
+  const { electron, window } = await launch(packaged());
+  const traySize = await electron.evaluate(({ app, nativeImage }) =>
+    nativeImage.createFromPath(`${app.getAppPath()}/assets/tray.png`).getSize(),
+  );
+  expect(traySize.width).toBe(64);
+  await screen.button(window, 'Try a demo').click();
+  await screen.approve(screen.approvalCard(window));
+  await expect(screen.steps(window).last()).toContainText('Both tests pass.');
+});
+
+test('the packaged app adds a store, approves, forks and exports', async ({ launch, scratch }) => {
+  const app = await launch(packaged());
   expect(await app.electron.evaluate(({ app }) => app.isPackaged)).toBe(true);
   await expect(app.window.getByRole('navigation').first()).toBeVisible();
 

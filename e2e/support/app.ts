@@ -32,7 +32,7 @@ export function appCommand(): [command: string, args: string[]] {
 }
 
 export async function launchApp(scratch: Scratch, options: LaunchOptions = {}): Promise<App> {
-  const env = windowEnvironment({ ...scratch.env, ...options.env });
+  const env = windowEnvironment({ ...scratch.env, ...options.env }) as Record<string, string>;
   requireScratch(env);
   const [executablePath, args] = options.executable ? [options.executable, SANDBOX_ARGS] : appCommand();
   const electron = await _electron.launch({

@@ -10,7 +10,7 @@ export function button(within: Page | Locator, name: Text): Locator {
 
 export async function goTo(
   window: Page,
-  view: 'Inbox' | 'Sessions' | 'Search' | 'Usage' | 'Stores' | 'Settings',
+  view: 'Inbox' | 'Sessions' | 'Search' | 'Usage' | 'Rules' | 'Audit' | 'Stores' | 'Settings',
 ) {
   await window.getByRole('navigation', { name: 'Main' }).getByRole('button', { name: view }).click();
 }
@@ -78,7 +78,7 @@ export async function forkSelectedStep(window: Page): Promise<Locator> {
   return dialog;
 }
 
-/** The inbox's open items, or those in one state. One that finishes stays until the inbox is left. */
+/** The inbox's open items, or those in one state. One that finishes stays until another arrives or is selected. */
 export function inboxItems(window: Page, state?: ApprovalState): Locator {
   const items = window.getByRole('listbox', { name: 'Open approvals' }).getByRole('option');
   return state ? items.and(window.locator(`[data-state="${state}"]`)) : items;

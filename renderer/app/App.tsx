@@ -1,7 +1,11 @@
 import type { ReactNode } from 'react';
+import { AuditView } from '../audit/AuditView.tsx';
 import { ExportDialog } from '../export/ExportDialog.tsx';
 import { ForkDialog } from '../fork/ForkDialog.tsx';
 import { InboxView } from '../inbox/InboxView.tsx';
+import { RuleDialog } from '../rules/RuleDialog.tsx';
+import { RuleFromCallDialog } from '../rules/RuleFromCallDialog.tsx';
+import { RulesView } from '../rules/RulesView.tsx';
 import { SearchView } from '../search/SearchView.tsx';
 import { RestoreDialog } from '../session/RestoreDialog.tsx';
 import { SessionView } from '../session/SessionView.tsx';
@@ -23,7 +27,7 @@ import './app.css';
 function viewFor(route: Route): ReactNode {
   switch (route.view) {
     case 'inbox':
-      return <InboxView />;
+      return <InboxView approvalId={'approvalId' in route ? route.approvalId : undefined} />;
     case 'sessions':
       return <SessionsView />;
     case 'session':
@@ -32,6 +36,10 @@ function viewFor(route: Route): ReactNode {
       return <SearchView />;
     case 'usage':
       return <UsageView />;
+    case 'rules':
+      return <RulesView />;
+    case 'audit':
+      return <AuditView />;
     case 'stores':
       return <StoresView />;
     case 'settings':
@@ -53,6 +61,10 @@ function dialogFor(dialog: OpenDialog): ReactNode {
       return <ForkDialog key={dialog.checkpointId} checkpointId={dialog.checkpointId} />;
     case 'export':
       return <ExportDialog sessionId={dialog.sessionId} checkpointId={dialog.checkpointId} />;
+    case 'rule':
+      return <RuleDialog saved={dialog.rule} />;
+    case 'rule-from-call':
+      return <RuleFromCallDialog approvalId={dialog.approvalId} number={dialog.call} />;
     case 'restore':
       return <RestoreDialog sessionId={dialog.sessionId} />;
   }

@@ -3,13 +3,16 @@ import {
   Database,
   Inbox,
   List,
+  ListChecks,
+  ScrollText,
   Search,
   Settings,
   StepBack,
   type LucideIcon,
 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { formatCount } from '#shared/format.ts';
+import { WAITING_STATES } from '#shared/model/approval.ts';
 import { IN_BROWSER } from '../api/client.ts';
 import { useApi } from '../api/queries.ts';
 import { ImportProgress } from '../stores/ImportProgress.tsx';
@@ -34,9 +37,13 @@ function Entry(props: { view: View; icon: LucideIcon; label: string; children?: 
 }
 
 export function Sidebar(): ReactNode {
-  const waiting = useApi('approvals.list', { states: ['pending', 'failed'], limit: 1 }).data?.total ?? 0;
+  const waiting = useApi('approvals.list', { states: WAITING_STATES, limit: 1 }).data?.total ?? 0;
   const problems = useApi('stores.list', {}).data?.reduce((sum, store) => sum + store.problemCount, 0) ?? 0;
   const engine = useActivity((activity) => activity.engine);
+  // A browser has neither tray nor dock.
+  useEffect(() => {
+    if (IN_BROWSER) document.title = waiting > 0 ? `(${formatCount(waiting)}) Stepback` : 'Stepback';
+  }, [waiting]);
   return (
     <nav className="sidebar" aria-label="Main">
       <div className="brand">
@@ -56,6 +63,8 @@ export function Sidebar(): ReactNode {
       <Entry view="sessions" icon={List} label="Sessions" />
       <Entry view="search" icon={Search} label="Search" />
       <Entry view="usage" icon={ChartColumn} label="Usage" />
+      <Entry view="rules" icon={ListChecks} label="Rules" />
+      <Entry view="audit" icon={ScrollText} label="Audit" />
       <div className="grow" />
       {engine === 'restarting' && (
         <output className="sidebar-note row">

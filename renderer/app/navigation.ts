@@ -1,8 +1,12 @@
 import { create } from 'zustand';
 import type { HookChange } from '#shared/model/agent.ts';
+import type { Rule } from '#shared/model/rule.ts';
 
-export type View = 'inbox' | 'sessions' | 'search' | 'usage' | 'stores' | 'settings';
-export type Route = { view: View } | { view: 'session'; id: string; checkpointId: string | null };
+export type View = 'inbox' | 'sessions' | 'search' | 'usage' | 'rules' | 'audit' | 'stores' | 'settings';
+export type Route =
+  | { view: View }
+  | { view: 'inbox'; approvalId: string; openedAt: number }
+  | { view: 'session'; id: string; checkpointId: string | null };
 
 export type OpenDialog =
   | { type: 'add-store' }
@@ -11,6 +15,8 @@ export type OpenDialog =
   | { type: 'pair'; storeId: string }
   | { type: 'fork'; checkpointId: string }
   | { type: 'export'; sessionId: string; checkpointId: string | null }
+  | { type: 'rule'; rule?: Rule }
+  | { type: 'rule-from-call'; approvalId: string; call: number }
   | { type: 'restore'; sessionId: string };
 
 export const useNavigation = create<{ route: Route; dialog: OpenDialog | null }>(() => ({
@@ -35,6 +41,11 @@ export function showView(view: View): void {
 
 export function showSession(id: string, checkpointId: string | null = null): void {
   show({ view: 'session', id, checkpointId });
+}
+
+/** The time makes it a new route, even when the inbox was last opened on the same item. */
+export function showApproval(approvalId: string): void {
+  show({ view: 'inbox', approvalId, openedAt: Date.now() });
 }
 
 export function openDialog(dialog: OpenDialog): void {

@@ -2,17 +2,19 @@ import { Camera } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { plural } from '#shared/format.ts';
 import type { Approval, Decision } from '#shared/model/approval.ts';
+import { approvalTitle } from '#shared/summary.ts';
 import { call } from '../api/client.ts';
 import { useAction } from '../api/queries.ts';
 import { GuidanceView } from '../content/GuidanceView.tsx';
 import { Revealed } from '../content/Revealed.tsx';
 import { Failure } from '../ui/Callout.tsx';
 import { Status } from '../ui/Status.tsx';
+import { Steady } from '../ui/Steady.tsx';
 import { Ago, Elapsed } from '../ui/Time.tsx';
 import { AnswerForm } from './AnswerForm.tsx';
 import { DecisionControls } from './DecisionControls.tsx';
 import { Delivery } from './Delivery.tsx';
-import { approvalTitle, STATE_LOOKS } from './looks.ts';
+import { lookOf } from './looks.ts';
 import { RequestedCallView } from './RequestedCallView.tsx';
 import { WholeValue } from './WholeValue.tsx';
 import './approvals.css';
@@ -21,11 +23,7 @@ function CardHeader({ approval }: { approval: Approval }): ReactNode {
   const { calls, state, snapshot } = approval;
   return (
     <div className="approval-header row">
-      {snapshot ? (
-        <Status label="Snapshot" icon={Camera} tone="neutral" />
-      ) : (
-        <Status {...STATE_LOOKS[state]} />
-      )}
+      {snapshot ? <Status label="Snapshot" icon={Camera} tone="neutral" /> : <Status {...lookOf(approval)} />}
       <span className="grow muted truncate">
         {calls.length > 0 ? plural(calls.length, 'tool call') : 'A question'}
         {snapshot && ', with no agent attached'}
@@ -43,7 +41,7 @@ function CardHeader({ approval }: { approval: Approval }): ReactNode {
   );
 }
 
-function Question({ question }: Pick<Approval, 'question'>): ReactNode {
+export function Question({ question }: Pick<Approval, 'question'>): ReactNode {
   return typeof question === 'string' ? (
     <p className="prose">
       <Revealed text={question} />
@@ -55,8 +53,14 @@ function Question({ question }: Pick<Approval, 'question'>): ReactNode {
   );
 }
 
+interface ApprovalCardProps {
+  approval: Approval;
+  /** Changes whenever something around the card may have moved it. */
+  surroundings?: string;
+}
+
 /** One question from an agent. Give it the approval's id as its key, so that a draft never moves to another. */
-export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
+export function ApprovalCard({ approval, surroundings }: ApprovalCardProps): ReactNode {
   const { id, calls, answer, choices, together } = approval;
   const action = useAction((request: () => Promise<Approval>) => request());
   const card = useRef<HTMLElement>(null);
@@ -65,6 +69,7 @@ export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
     if (action.data?.state === 'failed') card.current?.scrollIntoView({ block: 'end' });
   }, [action.data]);
   const open = approval.state === 'pending' && !approval.snapshot;
+  const layout = [surroundings, approval.state, ...calls.map(({ decision }) => decision?.type)].join();
   const decide = (decision: Decision, number?: number): void =>
     action.mutate(() => call('approvals.decide', { id, call: number, decision }));
 
@@ -76,7 +81,7 @@ export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
       data-state={approval.state}
     >
       <CardHeader approval={approval} />
-      <fieldset className="divided" disabled={action.isPending}>
+      <Steady className="divided" disabled={action.isPending} layout={layout}>
         {approval.question !== null && (
           <div className="approval-part">
             <Question question={approval.question} />
@@ -88,6 +93,7 @@ export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
             call={requested}
             number={index + 1}
             of={calls.length}
+            onChoose={open ? (answers) => decide({ type: 'choose', answers }, index + 1) : undefined}
             controls={
               open &&
               !together &&
@@ -140,11 +146,12 @@ export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
         {!approval.snapshot && (
           <Delivery
             approval={approval}
+            onHandBack={() => action.mutate(() => call('approvals.handBack', { id }))}
             onRetry={() => action.mutate(() => call('approvals.retry', { id }))}
             onWithdraw={() => action.mutate(() => call('approvals.withdraw', { id }))}
           />
         )}
-      </fieldset>
+      </Steady>
     </article>
   );
 }

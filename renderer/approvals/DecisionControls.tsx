@@ -66,9 +66,9 @@ export function DecisionControls({
     );
   }
   return (
-    <div className="decision-row row wrap">
+    <div className="decision-row row wrap" data-decides>
       {choices.includes('approve') && (
-        <Button variant="primary" icon={Check} onClick={decideOnClick({ type: 'approve' })}>
+        <Button variant="primary" icon={Check} data-key="a" onClick={decideOnClick({ type: 'approve' })}>
           Approve{all}
         </Button>
       )}
@@ -76,12 +76,16 @@ export function DecisionControls({
         <Button onClick={decideOnClick({ type: 'approve-for-session' })}>Approve for session</Button>
       )}
       {choices.includes('edit') && editable !== undefined && (
-        <Button icon={Pencil} onClick={() => setForm('edit')}>
+        <Button icon={Pencil} data-key="e" onClick={() => setForm('edit')}>
           Edit…
         </Button>
       )}
       {choices.includes('reject') && (
-        <Button icon={X} onClick={reasonless ? decideOnClick({ type: 'reject' }) : () => setForm('reject')}>
+        <Button
+          icon={X}
+          data-key="r"
+          onClick={reasonless ? decideOnClick({ type: 'reject' }) : () => setForm('reject')}
+        >
           Reject{all}
           {reasonless ? '' : '…'}
         </Button>

@@ -19,7 +19,8 @@ export function DecisionForm({ submitLabel, onSubmit, onCancel, children }: Deci
     form.current?.scrollIntoView({ block: 'nearest' });
   }, [opened]);
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) form.current?.requestSubmit();
+    if (event.key === 'Enter' && !event.repeat && (event.ctrlKey || event.metaKey))
+      form.current?.requestSubmit();
     if (event.key === 'Escape') onCancel?.();
   };
   return (
@@ -27,6 +28,7 @@ export function DecisionForm({ submitLabel, onSubmit, onCancel, children }: Deci
     <form
       ref={form}
       className="decision-form stack"
+      data-decides={opened || undefined}
       onKeyDown={onKeyDown}
       onSubmit={(event) => {
         event.preventDefault();

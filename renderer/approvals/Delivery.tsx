@@ -1,9 +1,10 @@
-import { Circle, CircleCheck, Link2, RotateCw, Undo2 } from 'lucide-react';
+import { Circle, CircleCheck, Link2, RotateCw, SquareTerminal, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Approval, ApprovalState } from '#shared/model/approval.ts';
 import { useApi } from '../api/queries.ts';
 import { openDialog } from '../app/navigation.ts';
 import { GuidanceView } from '../content/GuidanceView.tsx';
+import { MakeRuleButton } from '../rules/MakeRuleButton.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Callout } from '../ui/Callout.tsx';
 
@@ -27,10 +28,10 @@ const EXPLANATIONS: Record<ApprovalState, string | null> = {
   'resolved-elsewhere': 'This was settled outside Stepback.',
 };
 
-function Stages({ reached }: { reached: number }): ReactNode {
+function Stages({ stages, reached }: { stages: string[]; reached: number }): ReactNode {
   return (
     <ol className="stages plain-list small" aria-label="Progress">
-      {STAGES.map((stage, index) => (
+      {stages.map((stage, index) => (
         <li
           key={stage}
           className={index <= reached ? 'reached' : undefined}
@@ -55,24 +56,37 @@ function PairButton({ sessionId, evenIfPaired }: { sessionId: string; evenIfPair
   );
 }
 
+function explain({ state, calls, finished }: Approval): string | null {
+  if (state === 'pending' && calls.some((call) => call.decision))
+    return 'Nothing is sent until every call is decided.';
+  return state === 'delivered' && finished ? 'The agent has your answer.' : EXPLANATIONS[state];
+}
+
 interface DeliveryProps {
   approval: Approval;
+  onHandBack: () => void;
   onRetry: () => void;
   onWithdraw: () => void;
 }
 
 /** How far an answer has got, and what can be done about that. */
-export function Delivery({ approval, onRetry, onWithdraw }: DeliveryProps): ReactNode {
-  const { state, detail, afterwards } = approval;
+export function Delivery({ approval, onHandBack, onRetry, onWithdraw }: DeliveryProps): ReactNode {
+  const { state, detail, afterwards, finished } = approval;
   const reached = STAGE_REACHED[state];
   const failed = state === 'failed';
-  const partlyDecided = state === 'pending' && approval.calls.some((call) => call.decision);
-  const explanation = partlyDecided ? 'Nothing is sent until every call is decided.' : EXPLANATIONS[state];
+  const explanation = explain(approval);
+  const succeeded = finished && reached !== undefined;
   return (
     <div className="approval-part delivery stack">
       {reached !== undefined && (
         <div className="decision-row row wrap">
-          <Stages reached={reached} />
+          <Stages stages={finished ? STAGES.slice(0, reached + 1) : STAGES} reached={reached} />
+          {state === 'pending' && approval.terminal && (
+            <Button variant="quiet" icon={SquareTerminal} data-key="t" onClick={onHandBack}>
+              Answer in terminal
+            </Button>
+          )}
+          {state === 'pending' && <MakeRuleButton approval={approval} />}
           {(failed || state === 'pending') && (
             <PairButton sessionId={approval.sessionId} evenIfPaired={failed} />
           )}
@@ -89,7 +103,7 @@ export function Delivery({ approval, onRetry, onWithdraw }: DeliveryProps): Reac
         </div>
       )}
       {explanation && (
-        <Callout tone={failed ? 'error' : state === 'applied' ? 'success' : 'neutral'} alert={failed}>
+        <Callout tone={failed ? 'error' : succeeded ? 'success' : 'neutral'} alert={failed}>
           <strong>{explanation}</strong>
           {detail && <div>{detail}</div>}
         </Callout>

@@ -4,6 +4,7 @@ import { ActionView } from '../content/ActionView.tsx';
 import { otherArguments } from '../content/other-arguments.ts';
 import { Revealed } from '../content/Revealed.tsx';
 import { Status } from '../ui/Status.tsx';
+import { CallFormView } from './CallFormView.tsx';
 import { DECISION_LOOKS } from './looks.ts';
 import { WholeValue } from './WholeValue.tsx';
 
@@ -29,10 +30,12 @@ interface RequestedCallProps {
   number: number;
   of: number;
   /** Shown until the call is decided. */
-  controls: ReactNode;
+  controls?: ReactNode;
+  /** Given while its questions can be answered. */
+  onChoose?: ((answers: string[][]) => void) | undefined;
 }
 
-export function RequestedCallView({ call, number, of, controls }: RequestedCallProps): ReactNode {
+export function RequestedCallView({ call, number, of, controls, onChoose }: RequestedCallProps): ReactNode {
   const others = otherArguments(call);
   return (
     <fieldset className="approval-part stack tight" aria-label={`Call ${number}: ${call.name}`}>
@@ -51,10 +54,14 @@ export function RequestedCallView({ call, number, of, controls }: RequestedCallP
           <Revealed text={call.description} />
         </p>
       )}
-      <div className="well divided">
-        {call.action && <ActionView action={call.action} whole />}
-        {others !== undefined && <WholeValue value={others} />}
-      </div>
+      {call.form ? (
+        <CallFormView call={call} form={call.form} onChoose={onChoose} />
+      ) : (
+        <div className="well divided">
+          {call.action && <ActionView action={call.action} whole />}
+          {others !== undefined && <WholeValue value={others} />}
+        </div>
+      )}
       {call.decision ? <DecisionMade decision={call.decision} /> : controls}
     </fieldset>
   );

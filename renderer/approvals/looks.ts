@@ -37,6 +37,16 @@ export const DECISION_LOOKS: Record<DecisionType, StatusLook> = {
   abort: { label: 'Turn aborted', icon: Ban, tone: 'error' },
 };
 
-export function approvalTitle({ calls }: Approval): string {
-  return calls.map((call) => call.name).join(', ') || 'Question';
+export function lookOf({ state, finished }: Approval): StatusLook {
+  const look = STATE_LOOKS[state];
+  return state === 'delivered' && finished ? { ...look, icon: CircleCheck, tone: 'success' } : look;
+}
+
+/** The decisions in a few words, or null while there is none. */
+export function verdictOf({ calls, answer }: Approval): StatusLook | null {
+  const types = [...new Set(calls.flatMap(({ decision }) => decision?.type ?? []))];
+  const [type] = types;
+  if (!type) return answer && DECISION_LOOKS.choose;
+  if (types.length > 1) return { label: 'Mixed', icon: CheckCheck, tone: 'info' };
+  return type === 'edit' ? { ...DECISION_LOOKS.edit, label: 'Edited' } : DECISION_LOOKS[type];
 }

@@ -46,9 +46,15 @@ const COMPONENTS: Components = {
 };
 
 /** HTML in the text stays text, images are named and never loaded, and links open outside the app. */
-export const Markdown = memo(function Markdown({ text }: { text: string }): ReactNode {
+export const Markdown = memo(function Markdown({
+  text,
+  lines = 80,
+}: {
+  text: string;
+  lines?: number;
+}): ReactNode {
   return (
-    <Clipped text={text} lines={80}>
+    <Clipped text={text} lines={lines}>
       {(shown) =>
         shown.length > MAX_PARSED_LENGTH ? (
           <div className="prose">{shown}</div>

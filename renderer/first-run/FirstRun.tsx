@@ -5,6 +5,7 @@ import { FoundStores, SECRETS_NOTE } from '../stores/FoundStores.tsx';
 import { SourceList } from '../stores/SourceList.tsx';
 import { AddStoreButton, LoadExamplesButton } from '../stores/StoreButtons.tsx';
 import { Failure } from '../ui/Callout.tsx';
+import { TryDemoButton } from './DemoButtons.tsx';
 import './first-run.css';
 
 export function FirstRun(): ReactNode {
@@ -29,6 +30,7 @@ export function FirstRun(): ReactNode {
           </p>
           <div className="row">
             <AddStoreButton variant={found?.length ? undefined : 'primary'} />
+            <TryDemoButton />
             <LoadExamplesButton />
           </div>
           {found?.length === 0 && (

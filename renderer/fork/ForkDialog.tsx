@@ -6,6 +6,7 @@ import { call, IN_BROWSER } from '../api/client.ts';
 import { useAction, useApi } from '../api/queries.ts';
 import { closeDialog, openDialog, showSession } from '../app/navigation.ts';
 import { GuidanceView } from '../content/GuidanceView.tsx';
+import { RunForkButton } from '../first-run/DemoButtons.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Callout, Failure } from '../ui/Callout.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -55,13 +56,14 @@ function PlanView({
   );
 }
 
-function Created({ fork }: { fork: Fork }): ReactNode {
+function Created({ fork, demo }: { fork: Fork; demo: boolean }): ReactNode {
   const footer = (
     <>
       <Button onClick={closeDialog}>Done</Button>
-      <Button variant="primary" onClick={() => showSession(fork.sessionId)}>
+      <Button variant={demo ? undefined : 'primary'} onClick={() => showSession(fork.sessionId)}>
         Open fork
       </Button>
+      {demo && <RunForkButton run={fork.nativeId} />}
     </>
   );
   return (
@@ -93,7 +95,7 @@ export function ForkDialog({ checkpointId }: { checkpointId: string }): ReactNod
     const path = await call('host.pickSavePath', { title: 'Write the fork to', suggestion });
     if (path) setTarget({ checkpointId, nativeId, path });
   });
-  if (create.data) return <Created fork={create.data} />;
+  if (create.data) return <Created fork={create.data} demo={session?.demo ?? false} />;
 
   const failure = error ?? planned.error ?? create.error ?? choosePath.error;
   const footer = (

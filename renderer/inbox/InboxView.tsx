@@ -1,15 +1,20 @@
-import { ArrowDown, ArrowUpRight, Inbox } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
-import type { Approval } from '#shared/model/approval.ts';
-import { useSourceLabel } from '../api/queries.ts';
-import { showSession } from '../app/navigation.ts';
-import { ApprovalCard } from '../approvals/ApprovalCard.tsx';
+import { ArrowDown, Inbox } from 'lucide-react';
+import { useRef, useState, type ReactNode } from 'react';
+import { WAITING_STATES } from '#shared/model/approval.ts';
+import type { Turn } from '#shared/model/session.ts';
+import { call } from '../api/client.ts';
+import { useApi } from '../api/queries.ts';
 import { Button } from '../ui/Button.tsx';
+import type { OptionLook } from '../ui/Listbox.tsx';
 import { Split } from '../ui/Split.tsx';
 import { Empty, ErrorState, Loading } from '../ui/States.tsx';
+import { showError } from '../ui/toasts.ts';
+import { ApprovalDetail, TurnDetail } from './details.tsx';
 import { InboxList } from './InboxList.tsx';
+import { KeyHints } from './KeyHints.tsx';
+import { approvalRow, ROW_HEIGHT, turnId, turnRow } from './rows.tsx';
+import { useInboxKeys } from './use-inbox-keys.ts';
 import { useInbox } from './use-inbox.ts';
-import './inbox.css';
 
 function NothingWaiting(): ReactNode {
   return (
@@ -19,46 +24,70 @@ function NothingWaiting(): ReactNode {
   );
 }
 
-function Detail({ approval }: { approval: Approval }): ReactNode {
-  const sourceLabel = useSourceLabel();
-  return (
-    <div className="scroll">
-      <div className="inbox-detail padded stack">
-        <div className="row">
-          <div className="grow">
-            <h2 className="truncate">{approval.sessionTitle}</h2>
-            <p className="muted small truncate">
-              {[sourceLabel(approval.source), approval.project].filter(Boolean).join(' · ')}
-            </p>
-          </div>
-          <Button icon={ArrowUpRight} onClick={() => showSession(approval.sessionId, approval.checkpointId)}>
-            Open step
-          </Button>
-        </div>
-        <ApprovalCard approval={approval} />
-      </div>
-    </div>
-  );
-}
+/** `approvalId` is the item to start on. Only the user moves the selection off an item that is listed. */
+export function InboxView({ approvalId }: { approvalId?: string | undefined }): ReactNode {
+  const view = useRef<HTMLDivElement>(null);
+  const [selectedId, setSelectedId] = useState(approvalId ?? null);
+  const [pointedAt, setPointedAt] = useState(false);
+  const { loaded, error, open, finished, loadMore, tidy } = useInbox(selectedId, pointedAt);
+  const turns = useApi('turns.list', {}).data ?? [];
 
-export function InboxView(): ReactNode {
-  const { listing, error, loadMore } = useInbox();
-  const [selectedId, select] = useState<string | null>(null);
-  const { open = [], finished = [], hasMore = false } = listing ?? {};
-  const selected = [...open, ...finished].find((approval) => approval.id === selectedId);
-  const waiting = open.filter(({ state }) => state === 'pending' || state === 'failed');
+  const listed = [...open, ...finished].find(({ id }) => id === selectedId);
+  const isUnlisted = loaded && !listed && selectedId === approvalId;
+  const unlisted = useApi('approvals.get', isUnlisted && approvalId ? { id: approvalId } : null).data;
+  const approval = listed ?? unlisted;
+  const turn = turns.find((each) => turnId(each) === selectedId);
+  const waiting = open.filter(({ state }) => WAITING_STATES.includes(state));
   const first = waiting[0] ?? open[0];
-  if (selectedId === null && first) select(first.id);
+  if (selectedId === null && first) setSelectedId(first.id);
   const next =
-    waiting.find((approval) => selected && open.indexOf(approval) > open.indexOf(selected)) ??
-    waiting.find((approval) => approval !== selected);
+    waiting.find((each) => approval && open.indexOf(each) > open.indexOf(approval)) ??
+    waiting.find((each) => each !== approval);
 
+  const select = (id: string): void => {
+    setSelectedId(id);
+    tidy(id);
+  };
+  const rows = {
+    open: open.map(approvalRow),
+    turns: turns.map(turnRow),
+    finished: finished.map(approvalRow),
+  };
+  const ids = [...rows.open, ...rows.turns, ...rows.finished].map(({ key }) => key);
+  useInboxKeys(view, (by) => {
+    const id = ids[Math.max(0, ids.indexOf(selectedId ?? '') + by)];
+    if (id) select(id);
+  });
+  const dismiss = (dismissed: Turn[]): void => {
+    if (turn && dismissed.includes(turn)) {
+      const rest = turns.filter((each) => !dismissed.includes(each));
+      const following = rest[turns.indexOf(turn)] ?? rest.at(-1);
+      setSelectedId(following ? turnId(following) : null);
+    }
+    const marks = dismissed.map(({ session, mark }) => ({ sessionId: session.id, mark }));
+    call('turns.dismiss', { turns: marks }).catch(showError);
+  };
+
+  const section = (label: string, its: OptionLook[], action?: ReactNode): ReactNode =>
+    its.length > 0 && (
+      <div className="inbox-section" style={{ '--rows': `${its.length * ROW_HEIGHT}px` } as object}>
+        <div className="row">
+          <h2 className="heading grow">{label}</h2>
+          {action}
+        </div>
+        <InboxList label={label} rows={its} selectedId={selectedId} onSelect={select} />
+      </div>
+    );
   const list = (
-    <>
+    <div
+      className="pane"
+      onPointerEnter={() => setPointedAt(true)}
+      onPointerLeave={() => setPointedAt(false)}
+    >
       {open.length > 0 ? (
         <InboxList
           label="Open approvals"
-          approvals={open}
+          rows={rows.open}
           selectedId={selectedId}
           onSelect={select}
           takesFocus
@@ -66,51 +95,51 @@ export function InboxView(): ReactNode {
       ) : (
         <p className="grow padded muted">No open approvals.</p>
       )}
-      {hasMore && (
+      {loadMore && (
         <Button variant="quiet" onClick={loadMore}>
           Show newer ones
         </Button>
       )}
-      {finished.length > 0 && (
-        <div className="inbox-finished pane">
-          <h2 className="heading">Recently finished</h2>
-          <InboxList
-            label="Recently finished"
-            approvals={finished}
-            selectedId={selectedId}
-            onSelect={select}
-          />
-        </div>
+      {section(
+        'Your turn',
+        rows.turns,
+        <button className="link small" onClick={() => dismiss(turns)}>
+          Dismiss all
+        </button>,
       )}
-    </>
+      {section('Recently finished', rows.finished)}
+    </div>
   );
-  const placeholder = first ? <Empty icon={Inbox} title="Choose an item" /> : <NothingWaiting />;
 
-  function body(): ReactNode {
-    if (error) return <ErrorState error={error} />;
-    if (!listing) return <Loading />;
-    if (open.length + finished.length === 0) return <NothingWaiting />;
+  function detail(): ReactNode {
+    if (!approval && !turn) return first ? <Empty icon={Inbox} title="Choose an item" /> : <NothingWaiting />;
     return (
-      <Split
-        name="inbox"
-        list={list}
-        detail={selected ? <Detail key={selected.id} approval={selected} /> : placeholder}
-      />
+      <>
+        {approval && <ApprovalDetail key={selectedId} approval={approval} />}
+        {turn && <TurnDetail key={selectedId} turn={turn} onDismiss={() => dismiss([turn])} />}
+        <KeyHints approval={approval} />
+      </>
     );
   }
 
+  function body(): ReactNode {
+    if (error) return <ErrorState error={error} />;
+    if (!loaded) return <Loading />;
+    return ids.length === 0 ? <NothingWaiting /> : <Split name="inbox" list={list} detail={detail()} />;
+  }
+
   return (
-    <>
+    <div ref={view} className="pane">
       <header className="bar">
         <h1>Inbox</h1>
         <span className="muted grow">{open.length > 0 && 'Oldest first'}</span>
         {next && (
-          <Button icon={ArrowDown} onClick={() => select(next.id)}>
+          <Button icon={ArrowDown} data-key="n" title="Key: n" onClick={() => select(next.id)}>
             Next waiting
           </Button>
         )}
       </header>
       {body()}
-    </>
+    </div>
   );
 }

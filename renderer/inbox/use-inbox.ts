@@ -1,70 +1,47 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { APPROVAL_STATES, type Approval, type ApprovalState } from '#shared/model/approval.ts';
+import type { Approval, Inbox } from '#shared/model/approval.ts';
 import { call } from '../api/client.ts';
-import { holdOrder } from '../ui/hold-order.ts';
+import { holdRows } from './hold-rows.ts';
 
-const OPEN_STATES: ApprovalState[] = ['pending', 'decided', 'delivered', 'failed'];
-const FINISHED_STATES = APPROVAL_STATES.filter((state) => !OPEN_STATES.includes(state));
 const PAGE_SIZE = 200;
-const RECENT_COUNT = 50;
 
-interface Listing {
+export interface InboxListing {
+  loaded: boolean;
+  error: Error | null;
   open: Approval[];
   finished: Approval[];
-  hasMore: boolean;
+  /** Null when every open one is listed. */
+  loadMore: (() => void) | null;
+  /** Lets the rows that have finished go, except this one. */
+  tidy: (keptId: string | null) => void;
 }
 
-// Open ones are read first, so one that finishes between the two reads is in both lists rather than neither.
-async function readInbox(pages: number): Promise<Listing> {
-  const open: Approval[] = [];
-  let total = 0;
-  for (let page = 0; page < pages; page++) {
-    const listed = await call('approvals.list', {
-      states: OPEN_STATES,
-      offset: page * PAGE_SIZE,
-      limit: PAGE_SIZE,
-    });
-    open.push(...listed.rows);
-    total = listed.total;
-  }
-  const finished = await call('approvals.list', {
-    states: FINISHED_STATES,
-    order: 'latest-change',
-    limit: RECENT_COUNT,
-  });
-  return { open, finished: finished.rows, hasMore: total > open.length };
-}
-
-export interface Inbox {
-  listing: Listing | undefined;
-  error: Error | null;
-  loadMore: () => void;
-}
-
-/** An item keeps its place among the open ones for as long as the inbox is on screen, even once it has finished. */
-export function useInbox(): Inbox {
-  const [pages, setPages] = useState(1);
-  const [places, setPlaces] = useState<string[]>([]);
+/** A row keeps its place when it finishes. It leaves when another arrives, unless it is selected or `pointedAt`. */
+export function useInbox(selectedId: string | null, pointedAt: boolean): InboxListing {
+  const [limit, setLimit] = useState(PAGE_SIZE);
+  const [held, setHeld] = useState<{ from?: Inbox; rows: Approval[] }>({ rows: [] });
   const { data, error } = useQuery({
-    queryKey: ['inbox', pages],
-    queryFn: () => readInbox(pages),
+    queryKey: ['approvals.inbox', { limit }],
+    queryFn: () => call('approvals.inbox', { limit }),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
-  const loadMore = (): void => setPages(pages + 1);
-  if (!data) return { listing: undefined, error, loadMore };
+  const tidied = (rows: Approval[], keptId: string | null): Approval[] =>
+    pointedAt ? rows : rows.filter(({ id, finished }) => !finished || id === keptId);
 
-  const order = holdOrder(
-    places,
-    data.open.map((approval) => approval.id),
-  );
-  if (order.length > places.length) setPlaces(order);
-  const byId = new Map([...data.open, ...data.finished].map((approval) => [approval.id, approval]));
-  const listing = {
-    open: order.flatMap((id) => byId.get(id) ?? []),
-    finished: data.finished.filter((approval) => !order.includes(approval.id)),
-    hasMore: data.hasMore,
+  let open = held.rows;
+  if (data && data !== held.from) {
+    open = holdRows(held.rows, data);
+    if (open.length > held.rows.length) open = tidied(open, selectedId);
+    setHeld({ from: data, rows: open });
+  }
+  return {
+    loaded: data !== undefined,
+    error,
+    open,
+    finished: data?.finished.filter(({ id }) => !open.some((row) => row.id === id)) ?? [],
+    loadMore: data && data.openCount > data.open.length ? () => setLimit(limit + PAGE_SIZE) : null,
+    tidy: (keptId) => setHeld((now) => ({ ...now, rows: tidied(now.rows, keptId) })),
   };
-  return { listing, error, loadMore };
 }

@@ -14,6 +14,7 @@ import { EntryView } from './EntryView.tsx';
 import { SessionLink } from './SessionLink.tsx';
 import { StateChanges } from './StateChanges.tsx';
 import { StepApprovals } from './StepApprovals.tsx';
+import { useEditedArguments } from './use-session-approvals.ts';
 
 function StepFacts({ step }: { step: CheckpointDetail }): ReactNode {
   return (
@@ -59,7 +60,7 @@ export function StepTab({ session, step, onSelect }: StepTabProps): ReactNode {
   const offspring = session.children.filter(
     (child) => child.parentCheckpointId === step.id && !callIds.has(child.parentCallId ?? ''),
   );
-  const links = { subagents: session.children, onSelect };
+  const links = { subagents: session.children, edits: useEditedArguments(session.id), onSelect };
   const show = (entry: Entry, index: number): ReactNode => (
     <EntryView key={index} entry={entry} links={links} />
   );

@@ -1,9 +1,10 @@
 import { Braces, FilePen, FileText, SquareTerminal, Wrench } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { formatDuration } from '#shared/format.ts';
-import { isJsonObject, parseJsonOrText, type Json } from '#shared/json.ts';
+import { isJsonObject, parseJsonOrText, sameJson, type Json } from '#shared/json.ts';
 import type { ToolAction, ToolResultItem } from '#shared/model/item.ts';
 import type { RelatedSession } from '#shared/model/session.ts';
+import { WholeValue } from '../approvals/WholeValue.tsx';
 import { ActionView } from '../content/ActionView.tsx';
 import { Attachments } from '../content/Attachments.tsx';
 import { Code } from '../content/Code.tsx';
@@ -61,8 +62,35 @@ function ResultView({
   );
 }
 
+function EditedArguments({
+  asked,
+  edited,
+  ran,
+}: {
+  asked: Json | undefined;
+  edited: Json;
+  ran: boolean;
+}): ReactNode {
+  return (
+    <div className="tool-edit">
+      {asked !== undefined && (
+        <figure aria-label="The agent asked for">
+          <figcaption className="heading">The agent asked for</figcaption>
+          <WholeValue value={asked} />
+        </figure>
+      )}
+      <figure aria-label="Your edit">
+        <figcaption className="heading">{ran ? 'Ran with your edit' : 'Approved with your edit'}</figcaption>
+        <WholeValue value={edited} />
+      </figure>
+    </div>
+  );
+}
+
 export interface ToolLinks {
   subagents: RelatedSession[];
+  /** By call id, the arguments that the user put in place of the agent's. */
+  edits: Map<string, Json>;
   onSelect: (checkpointId: string) => void;
 }
 
@@ -73,6 +101,9 @@ export function ToolUseView({ use, links }: { use: ToolUse; links?: ToolLinks | 
   const action = result?.action ?? call?.action;
   const name = call?.name ?? result?.name ?? 'Tool result';
   const Icon = action ? ACTION_ICONS[action.type] : Wrench;
+  const edited = links?.edits.get((call ?? result)?.callId ?? '');
+  // Some agents write the edit into their own record of the call.
+  const wasEdited = edited !== undefined && !sameJson(edited, call?.arguments);
   const subagents = links?.subagents.filter(({ parentCallId }) => parentCallId === (call ?? result)?.callId);
   return (
     <article className="tool-use card divided" aria-label={`Tool: ${name}`}>
@@ -94,8 +125,9 @@ export function ToolUseView({ use, links }: { use: ToolUse; links?: ToolLinks | 
         {(result || links) && <Status {...OUTCOME_LOOKS[result?.outcome ?? 'none']} />}
         {result?.text && <CopyButton text={result.text} what="the result" />}
       </div>
+      {wasEdited && <EditedArguments asked={call?.arguments} edited={edited} ran={result !== undefined} />}
       <div className={`tool-halves ${action?.type ?? ''}`}>
-        {(call || action) && (
+        {(call || action) && !wasEdited && (
           <div className="tool-call">
             {action ? <ActionView action={action} /> : call && <JsonTree value={call.arguments} />}
             {action && call && <FoldedValue label="Arguments" value={call.arguments} />}

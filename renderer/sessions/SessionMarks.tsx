@@ -10,7 +10,7 @@ export function SessionMarks({ session }: { session: Session }): ReactNode {
     <>
       {session.pinned && <Tag icon={Pin}>pinned</Tag>}
       {session.relation && <Tag icon={RELATION_ICONS[session.relation]}>{session.relation}</Tag>}
-      {session.example && <Tag>example</Tag>}
+      {session.example && <Tag>{session.demo ? 'demo' : 'example'}</Tag>}
       {session.kept && (
         <Tag icon={Archive} title="The agent no longer has this session">
           kept by Stepback

@@ -1,10 +1,13 @@
 import type { ReactNode } from 'react';
+import { IN_BROWSER } from '../api/client.ts';
 import { useApi } from '../api/queries.ts';
 import { CopyButton } from '../ui/Button.tsx';
 import { RevealButton } from '../ui/RevealButton.tsx';
 import { Segmented } from '../ui/Segmented.tsx';
 import { Loaded } from '../ui/States.tsx';
+import { Switch } from '../ui/Switch.tsx';
 import { AgentSettings } from './AgentSettings.tsx';
+import { setAttention, useAttention } from './attention.ts';
 import { setTheme, useTheme } from './theme.ts';
 
 function Setting({
@@ -24,6 +27,27 @@ function Setting({
       </div>
       {children}
     </section>
+  );
+}
+
+function AttentionSettings(): ReactNode {
+  const { notify, keepInTray } = useAttention();
+  return (
+    <>
+      <Setting title="Notifications" note="Tell me of a new request while I am in another window.">
+        <Switch label="Notifications" checked={notify} onChange={(on) => setAttention({ notify: on })} />
+      </Setting>
+      <Setting
+        title="Keep in the tray"
+        note="Closing the window leaves Stepback running, so hooks keep waiting for you here."
+      >
+        <Switch
+          label="Keep in the tray"
+          checked={keepInTray}
+          onChange={(on) => setAttention({ keepInTray: on })}
+        />
+      </Setting>
+    </>
   );
 }
 
@@ -48,6 +72,7 @@ export function SettingsView(): ReactNode {
                     onChange={setTheme}
                   />
                 </Setting>
+                {!IN_BROWSER && <AttentionSettings />}
                 <Setting title="Library" note={<code>{libraryPath}</code>}>
                   <CopyButton text={libraryPath} what="the path" />
                   <RevealButton path={libraryPath} />

@@ -6,6 +6,7 @@ import { call } from '../api/client.ts';
 import { useApi, useSources } from '../api/queries.ts';
 import { openDialog, showView } from '../app/navigation.ts';
 import { setFilters } from '../sessions/filters.ts';
+import { TryDemoButton } from '../first-run/DemoButtons.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Callout } from '../ui/Callout.tsx';
 import { Problems } from '../ui/Problems.tsx';
@@ -35,7 +36,7 @@ function StoreRow({ store }: { store: Store }): ReactNode {
     <li className="store stack tight">
       <div className="row">
         <strong>{source?.label ?? store.source}</strong>
-        {store.example && <Tag>example</Tag>}
+        {store.example && <Tag>{store.demo ? 'demo' : 'example'}</Tag>}
         {pairing && (
           <Tag tone={pairing.paired ? 'success' : 'neutral'}>{pairing.paired ? 'paired' : 'not paired'}</Tag>
         )}
@@ -79,6 +80,7 @@ export function StoresView(): ReactNode {
     <>
       <header className="bar">
         <h1 className="grow">Stores</h1>
+        <TryDemoButton />
         {stores.data?.some((store) => store.example) ? <RemoveExamplesButton /> : <LoadExamplesButton />}
         <ActionButton icon={RefreshCw} action={() => call('stores.sync', {}).then(announceRead)}>
           Sync now

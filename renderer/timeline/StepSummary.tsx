@@ -4,7 +4,7 @@ import { formatDuration, formatTokens } from '#shared/format.ts';
 import { isJsonObject, parseJsonOrText } from '#shared/json.ts';
 import type { Checkpoint, ToolMark } from '#shared/model/checkpoint.ts';
 import type { RelatedSession, SessionDetail } from '#shared/model/session.ts';
-import { summarizeValue } from '../content/summary.ts';
+import { summarizeValue } from '#shared/summary.ts';
 import { RELATION_ICONS } from '../sessions/SessionMarks.tsx';
 import { Tag } from '../ui/Status.tsx';
 import { KIND_LABELS, OUTCOME_LOOKS, shortNamespace, stoppedBefore } from './step-looks.ts';

@@ -61,6 +61,8 @@ export interface Approval {
   checkpointId: string | null;
   source: string;
   sessionTitle: string;
+  /** False for a hook's run that is in no store: there is no step to open. */
+  hasSession: boolean;
   project: string | null;
   state: ApprovalState;
   calls: (RequestedCall & { decision: Decision | null })[];
@@ -82,6 +84,8 @@ export interface Approval {
   withdrawable: boolean;
   /** A process asked for itself, as a gate or a hook does. Once `delivered`, nothing is left to do. */
   direct: boolean;
+  /** Nothing is left to do or to wait for. */
+  finished: boolean;
   /** It can be handed back to the agent's own terminal. */
   terminal: boolean;
   /** What the agent last said before it asked. Only while it is pending. */
@@ -90,6 +94,17 @@ export interface Approval {
   decidedBy: string | null;
   requestedAt: number;
   updatedAt: number;
+}
+
+/** The states in which a person has to act. */
+export const WAITING_STATES: ApprovalState[] = ['pending', 'failed'];
+
+export interface Inbox {
+  /** Those that have not finished, oldest first. */
+  open: Approval[];
+  openCount: number;
+  /** The latest first. */
+  finished: Approval[];
 }
 
 export interface AuditEntry {

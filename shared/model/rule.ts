@@ -39,7 +39,7 @@ export interface Rule extends RuleDraft {
   uses: number;
 }
 
-const VERBS: Record<Condition['kind'], string> = {
+export const CONDITION_VERBS: Record<Condition['kind'], string> = {
   command: 'is the command',
   path: 'is a path matching',
   text: 'matches',
@@ -48,7 +48,7 @@ const VERBS: Record<Condition['kind'], string> = {
 
 export function describeRule({ effect, tool, conditions, scope }: RuleDraft): string {
   const tests = conditions.map(
-    ({ argument, kind, pattern }) => `${argument || 'the input'} ${VERBS[kind]} \`${pattern}\``,
+    ({ argument, kind, pattern }) => `${argument || 'the input'} ${CONDITION_VERBS[kind]} \`${pattern}\``,
   );
   const place =
     scope.type === 'everything'

@@ -34,6 +34,8 @@ export interface Session {
   /** Null once the store has been removed. */
   storeId: string | null;
   example: boolean;
+  /** A run of the demo agent. It counts as an example too. */
+  demo: boolean;
   /** The agent no longer has it: "kept by Stepback". */
   kept: boolean;
   /** Listed before the rest, in any order. */
@@ -44,6 +46,16 @@ export type SessionLabel = Pick<Session, 'id' | 'title' | 'pinned'>;
 
 export interface SessionSpending extends Spending {
   session: Session;
+}
+
+/** A live session that has stopped for its user, with no approval to answer. */
+export interface Turn {
+  session: Session;
+  /** `waiting` is in its own terminal. */
+  reason: 'finished' | 'failed' | 'halted' | 'waiting';
+  /** Differs for each stop, so that dismissing one does not hide the next. */
+  mark: string;
+  lastWords: string | null;
 }
 
 /** Why something cannot be done, or null when it can. */

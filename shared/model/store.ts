@@ -27,6 +27,7 @@ export interface Store {
   source: string;
   path: string;
   example: boolean;
+  demo: boolean;
   addedAt: number;
   sessionCount: number;
   lastActivityAt: number | null;

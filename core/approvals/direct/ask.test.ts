@@ -42,6 +42,17 @@ async function setUp() {
   return { engine, library, libraryPath, asking, step };
 }
 
+test('an answer that its asker has taken leaves the open part of the inbox', async () => {
+  const { engine, asking } = await setUp();
+  const [taken, waiting] = [await asking(), await asking()];
+  await engine.call('approvals.decide', { id: taken.id, decision: { type: 'approve' } });
+  expect(await engine.call('approvals.inbox', {})).toMatchObject({
+    open: [{ id: waiting.id, finished: false, hasSession: false }],
+    openCount: 1,
+    finished: [{ id: taken.id, state: 'delivered', finished: true }],
+  });
+});
+
 test('a decision reaches the asker once, and is followed to its result', async () => {
   const { engine, asking, step } = await setUp();
   await step(0, used('earlier'), result('earlier', 'ok', Date.now() - 1000));

@@ -9,6 +9,7 @@ import {
 import type { SqlValue } from '../database.ts';
 import type { SessionRow } from '../history-schema.ts';
 import type { Library } from '../library.ts';
+import { isDemoStore } from '../stores.ts';
 import { usageOf } from './usage.ts';
 import { waitingBySession } from './waiting.ts';
 
@@ -17,10 +18,11 @@ export interface ListedRow extends SessionRow {
   shownStatus: SessionStatus;
   activeStore: string | null;
   example: number | null;
+  storePath: string | null;
 }
 
 const LISTED = `(
-  SELECT sessions.*, example, iif(removed, NULL, stores.id) AS activeStore,
+  SELECT sessions.*, example, stores.path AS storePath, iif(removed, NULL, stores.id) AS activeStore,
     coalesce(:waiting ->> ('$."' || sessions.id || '"'), 0) AS pendingCount,
     CASE
       WHEN :waiting ->> ('$."' || sessions.id || '"') THEN 'waiting'
@@ -93,6 +95,7 @@ export function toSession(row: ListedRow): Session {
     lastActivityAt: row.lastActivityAt,
     storeId: row.activeStore,
     example: Boolean(row.example),
+    demo: isDemoStore(row.example, row.storePath),
     kept: Boolean(row.missing),
     pinned: Boolean(row.pinned),
   };

@@ -1,0 +1,36 @@
+import { expectAccessible } from './support/accessibility.ts';
+import { expect, test } from './support/fixtures.ts';
+import * as screen from './support/screens.ts';
+import { approvalCard, button, expectState } from './support/screens.ts';
+
+test('the demo waits, runs with an edit, becomes your turn, and its fork runs', async ({ window }) => {
+  await expect(button(window, 'Try a demo')).toBeVisible();
+  await button(window, 'Try a demo').click();
+  await expect(window.locator('.session-head').getByText('demo', { exact: true })).toBeVisible();
+  await expectState(approvalCard(window), 'pending');
+
+  const card = await screen.openApproval(window, 'edit_file');
+  await expect(window.getByText('so it throws on an empty cart')).toBeVisible();
+  await screen.editAndApprove(card, { replace: 'price + sum, 0)' });
+  await expectState(card, 'applied');
+  const turns = window.getByRole('listbox', { name: 'Your turn' }).getByRole('option');
+  await expect(turns).toHaveText([/Finished.*Both tests pass/]);
+  await window.keyboard.press('j');
+  await expect(button(window, 'Dismiss')).toBeEnabled();
+  await expectAccessible(window);
+  await window.keyboard.press('d');
+  await expect(turns).toHaveCount(0);
+
+  await window.getByRole('option', { name: 'edit_file' }).click();
+  await button(window, 'Open step').click();
+  const use = window.getByRole('article', { name: 'Tool: edit_file' });
+  await expect(use.getByRole('figure', { name: 'The agent asked for' })).toContainText('sum + price, 0)');
+  await expect(use.getByRole('figure', { name: 'Your edit' })).toContainText(/Ran with.*price \+ sum, 0\)/);
+  await use.scrollIntoViewIfNeeded();
+
+  await screen.steps(window).first().click();
+  await button(await screen.forkSelectedStep(window), 'Run the fork').click();
+  await expect(button(window, /^Forked from/)).toBeVisible();
+  await screen.reject(approvalCard(window), 'Not this way');
+  await expect(screen.steps(window).last()).toContainText('You said: Not this way');
+});

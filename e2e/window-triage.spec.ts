@@ -1,0 +1,252 @@
+import { expectAccessible } from './support/accessibility.ts';
+import { shell, test } from './support/asking.ts';
+import { expect } from './support/fixtures.ts';
+import * as screen from './support/screens.ts';
+import { approvalCard, button, expectState, inboxItems } from './support/screens.ts';
+
+/** Presses `a` and clicks Approve in the very moment that a card with this text appears. */
+function pounceOn(window, text) {
+  return window.evaluate((wanted) => {
+    new MutationObserver((_changes, observer) => {
+      const card = document.querySelector('article.approval');
+      if (!card?.textContent.includes(wanted)) return;
+      observer.disconnect();
+      document.body.dispatchEvent(new KeyboardEvent('keydown', { key: 'a', bubbles: true }));
+      card.querySelector('[data-key=a]').click();
+    }).observe(document.body, { childList: true, subtree: true });
+  }, text);
+}
+
+test('keys decide the selected item, and never one that has just appeared', async ({
+  app,
+  window,
+  asking,
+}) => {
+  const { keyboard } = window;
+  const card = approvalCard(window);
+  const settled = async (text) => {
+    await expect(card).toContainText(text);
+    await expect(button(card, 'Approve')).toBeEnabled();
+  };
+  const stateOf = async ({ id }) => (await app.call('approvals.get', { id })).state;
+  await screen.goTo(window, 'Inbox');
+  await pounceOn(window, 'make one');
+  const one = await asking(shell('make one'));
+  await settled('make one');
+  expect(await stateOf(one)).toBe('pending');
+
+  const two = await asking(shell('make two'));
+  const three = await asking(shell('make three'));
+  const four = await asking(shell('make four'), { terminal: true });
+  await expect(inboxItems(window)).toHaveText([/one/, /two/, /three/, /four/]);
+  await expectAccessible(window);
+
+  await keyboard.down('a');
+  expect((await one.outcome).decision).toEqual({ type: 'approve' });
+  await expect(card).toContainText('The agent has your answer.');
+  await pounceOn(window, 'make two');
+  await keyboard.press('j');
+  await settled('make two');
+  await expect(inboxItems(window)).toHaveText([/two/, /three/, /four/]);
+  await expect(window.getByRole('listbox', { name: 'Recently finished' })).toContainText('make one');
+  // The key is still down, so this is a repeat.
+  await keyboard.down('a');
+  await keyboard.up('a');
+  expect(await stateOf(two)).toBe('pending');
+
+  await keyboard.down('e');
+  await expect(card.getByLabel('command')).toBeFocused();
+  await keyboard.down('e');
+  await keyboard.up('e');
+  await expect(card.getByLabel('command')).toHaveValue('make two');
+  await keyboard.press('End');
+  await keyboard.type(' jar');
+  await keyboard.press('Control+Enter');
+  expect((await two.outcome).decision).toEqual({ type: 'edit', arguments: { command: 'make two jar' } });
+  await expectState(card, 'delivered');
+
+  for (const key of ['j', 'j', 'k']) await keyboard.press(key);
+  await settled('make three');
+  await keyboard.press('r');
+  await card.getByLabel('Reason').fill('Later');
+  await keyboard.press('Control+Enter');
+  expect((await three.outcome).decision).toEqual({ type: 'reject', reason: 'Later' });
+  await expectState(card, 'delivered');
+
+  await keyboard.press('n');
+  await settled('make four');
+  await keyboard.press('t');
+  expect(await four.outcome).toMatchObject({ decision: null, detail: 'It was handed back to the terminal.' });
+});
+
+test('a plan is read as Markdown, and questions are answered by choosing', async ({ window, asking }) => {
+  const steps = Array.from({ length: 120 }, (_, index) => `- Move table ${index}`).join('\r\n');
+  const markdown = `# Plan\r\n\r\nKeep **both** <b>schemas</b>.\r\n\r\n${steps}`;
+  const form = { type: 'plan', markdown };
+  const plan = await asking({
+    name: 'Plan',
+    arguments: { plan: markdown },
+    form,
+    choices: ['approve', 'reject'],
+  });
+  const options = (...labels) => labels.map((label) => ({ label, description: `Use ${label}.` }));
+  const questions = [
+    {
+      question: 'Which database?',
+      header: 'Storage',
+      multiple: false,
+      options: options('SQLite', 'Postgres'),
+    },
+    { question: 'Which checks?', multiple: true, options: options('Lint', 'Types', 'Tests') },
+    { question: 'Which name?', multiple: false, options: options('shop') },
+  ];
+  const asked = await asking(
+    {
+      name: 'Ask',
+      arguments: { questions },
+      form: { type: 'questions', questions },
+      choices: ['choose', 'reject'],
+    },
+    { terminal: true },
+  );
+
+  const card = await screen.openApproval(window, 'Plan');
+  await expect(card.locator('.markdown strong')).toHaveText('both');
+  await expect(card).toContainText('<b>schemas</b>');
+  await expect(card).toContainText('Move table 119');
+  await expect(button(card, 'Make a rule…')).toBeHidden();
+  await screen.approve(card);
+  expect((await plan.outcome).decision).toEqual({ type: 'approve' });
+
+  await screen.openApproval(window, 'Which database?');
+  const own = (question) => card.getByRole('group', { name: question }).getByLabel('Your own answer');
+  for (const label of ['SQLite', 'Postgres', 'Tests', 'Lint']) await card.getByLabel(label).check();
+  await own('Which checks?').fill('Fuzzing');
+  await expect(button(card, 'Send answers')).toBeDisabled();
+  await card.getByLabel('shop').check();
+  await own('Which name?').fill('store');
+  await expectAccessible(window);
+  await button(card, 'Send answers').click();
+  const answers = [['Postgres'], ['Lint', 'Tests', 'Fuzzing'], ['store']];
+  expect((await asked.outcome).decision).toEqual({ type: 'choose', answers });
+  await expect(card).toContainText('Lint, Tests, Fuzzing');
+});
+
+test('a rule made from an item decides it and the next, and the audit says so', async ({
+  window,
+  asking,
+  scratch,
+}) => {
+  const first = await asking(shell('npm test'));
+  await button(await screen.openApproval(window), 'Make a rule…').click();
+  const dialog = window.getByRole('dialog');
+  await expect(dialog).toContainText('The rule matches this call.');
+  await expect(dialog).toContainText('applies only when the agent asks');
+  await dialog.getByLabel('Pattern').fill('npm test && rm x');
+  await expect(dialog.getByRole('alert')).toContainText('one simple command');
+  await dialog.getByLabel('Pattern').fill('npm run *');
+  await expect(dialog).toContainText('does not match this call');
+  await expect(button(dialog, 'Save and approve')).toBeDisabled();
+  await dialog.getByLabel('Pattern').fill('npm *');
+  await dialog.getByLabel('Applies to').selectOption({ label: `This project: ${scratch.folder}` });
+  await expect(dialog).toContainText('The rule matches this call.');
+  await expectAccessible(window);
+  await button(dialog, 'Save and approve').click();
+  expect((await first.outcome).decision).toEqual({ type: 'approve' });
+  const decisionOn = async (command) =>
+    (await (await asking(shell(command), { session: { nativeId: 'other' } })).outcome).decision;
+  expect(await decisionOn('npm ci')).toEqual({ type: 'approve' });
+
+  await screen.goTo(window, 'Rules');
+  const rules = window.getByRole('list', { name: 'Rules' }).getByRole('listitem');
+  await expect(rules).toHaveText([/npm \*.*decided 1 request/]);
+  await button(window, 'Add rule').click();
+  await dialog.getByRole('radio', { name: 'Deny' }).click();
+  await dialog.getByLabel('Tool').fill('Bash');
+  await dialog.getByLabel('Pattern').fill('npm publish');
+  await button(dialog, 'Save rule').click();
+  await button(rules.nth(1), 'Edit…').click();
+  await dialog.getByLabel('What the agent is told').fill('CI publishes');
+  await button(dialog, 'Save rule').click();
+  await expect(rules.nth(1)).toContainText('CI publishes');
+  await expectAccessible(window);
+  expect(await decisionOn('npm publish')).toEqual({ type: 'reject', reason: 'CI publishes' });
+  await button(rules.first(), 'Revoke').click();
+  await expect(rules).toHaveText([/npm publish/]);
+
+  await screen.goTo(window, 'Audit');
+  const records = window.getByRole('listbox', { name: 'Audit' }).getByRole('option');
+  await expect(records).toHaveText([
+    /publish.*Rejected by rule/,
+    /ci.*Approved by rule/,
+    /test.*Approved by you/,
+  ]);
+  await records.nth(1).click();
+  await expect(screen.callOf(window, 1)).toContainText('npm ci');
+  await expect(window.getByRole('list', { name: 'Trail' }).getByRole('listitem')).toHaveText([
+    /Waiting.*by hook/,
+    /Decided.*by rule.*Allow Bash when command is the command `npm \*`/,
+    /Delivered/,
+  ]);
+  await expectAccessible(window);
+  for (let count = 0; count < 55; count++) await decisionOn('npm publish');
+  await expect(window.getByText('58 requests')).toBeVisible();
+  await expect(records.first()).toHaveAttribute('aria-setsize', '58');
+  await window.keyboard.press('End');
+  await expect(records.last()).toContainText('npm test');
+});
+
+test('from the tray, a request is counted and notified, and its notification opens it', async ({
+  launch,
+  asking,
+  cli,
+}) => {
+  await asking(shell('make backlog'));
+  await cli('rules', 'allow', '--tool', 'Bash', '--command', 'command=ls', '--everything');
+  const app = await launch();
+  const { electron, window } = app;
+  // A test's display has no desktop to show these, so they are caught as they leave Electron.
+  await electron.evaluate(({ app, Notification, Tray }) => {
+    const seen = (globalThis.seen = { notifications: [] });
+    Notification.isSupported = () => true;
+    Notification.prototype.show = function () {
+      seen.notifications.push(this);
+    };
+    Tray.prototype.setToolTip = (text) => (seen.tray = text);
+    app.setBadgeCount = (count) => (seen.badge = count);
+  });
+  const seen = () =>
+    electron.evaluate(() => ({
+      ...globalThis.seen,
+      notifications: globalThis.seen.notifications.map(({ body }) => body),
+    }));
+  const close = () => electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close());
+  const isVisible = () =>
+    electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].isVisible());
+  const flip = async (name) => {
+    await screen.goTo(window, 'Settings');
+    await window.getByRole('switch', { name }).click();
+    await app.call('app.info');
+  };
+
+  await flip('Keep in the tray');
+  await close();
+  await expect.poll(isVisible).toBe(false);
+  await (
+    await asking(shell('ls'))
+  ).outcome;
+  await asking(shell('make news'));
+  await expect.poll(seen).toMatchObject({ tray: 'Stepback: 2 waiting', notifications: ['make news'] });
+  if (process.platform !== 'win32') expect((await seen()).badge).toBe(2);
+  expect((await app.call('demo.prepare')).attended).toBe(true);
+
+  await electron.evaluate(() => globalThis.seen.notifications[0].emit('click'));
+  await expect.poll(isVisible).toBe(true);
+  await expect(approvalCard(window)).toContainText('make news');
+
+  await flip('Notifications');
+  await close();
+  await expect.poll(isVisible).toBe(false);
+  await asking(shell('make quietly'));
+  await expect.poll(seen).toMatchObject({ tray: 'Stepback: 3 waiting', notifications: ['make news'] });
+});

@@ -1,0 +1,64 @@
+import { app, Notification, type BrowserWindow } from 'electron';
+import type { ApiEvent, Input, Reply, Result } from '#shared/api.ts';
+import { coalesce } from '#shared/coalesce.ts';
+import { parseJson } from '#shared/json.ts';
+import { WAITING_STATES } from '#shared/model/approval.ts';
+import type { EngineSupervisor } from './engine-supervisor.ts';
+import { icon } from './icons.ts';
+import { sendEvent } from './ipc.ts';
+import { bringToFront } from './main-window.ts';
+import { NoticePicker, type Notice } from './notices.ts';
+import { createTray } from './tray.ts';
+
+const LATEST: Input<'approvals.list'> = { states: WAITING_STATES, order: 'latest-change', limit: 20 };
+
+export interface Attention {
+  /** Looks at what is waiting. */
+  refresh(): void;
+  configure(settings: Input<'host.setAttention'>): void;
+}
+
+/** How a request reaches someone who is not looking at the window. It does not depend on the page, which may be hidden. */
+export function createAttention(window: BrowserWindow, engine: EngineSupervisor): Attention {
+  const settings = { notify: false, keepInTray: false };
+  const picker = new NoticePicker(Date.now());
+  // Also keeps each from being collected before it is clicked.
+  const notifications = new Map<string, Notification>();
+  const open = (event: ApiEvent): void => {
+    if (window.isDestroyed()) return;
+    bringToFront(window);
+    sendEvent(window.webContents, JSON.stringify(event));
+  };
+  const showCount = createTray(window, () => open({ type: 'menu', command: 'show-inbox' }));
+
+  app.on('before-quit', () => (settings.keepInTray = false));
+  window.on('close', (event) => {
+    if (!settings.keepInTray) return;
+    event.preventDefault();
+    window.hide();
+  });
+
+  function notify({ approvalId, title, body }: Notice): void {
+    if (!settings.notify || (window.isVisible() && window.isFocused()) || !Notification.isSupported()) return;
+    const notification = new Notification({ title, body, icon: icon('icon') });
+    notification.on('click', () => open({ type: 'show-approval', id: approvalId }));
+    notifications.set(approvalId, notification);
+    notification.show();
+  }
+
+  async function look(): Promise<void> {
+    const reply = parseJson(await engine.call('approvals.list', JSON.stringify(LATEST))) as Reply;
+    if (!reply.ok || window.isDestroyed()) return;
+    const { total, rows } = reply.result as Result<'approvals.list'>;
+    showCount(total);
+    picker.pick(rows).forEach(notify);
+    if (total > rows.length) return;
+    for (const [id, notification] of notifications) {
+      if (rows.some((approval) => approval.id === id)) continue;
+      notification.close();
+      notifications.delete(id);
+    }
+  }
+
+  return { refresh: coalesce(look), configure: (given) => void Object.assign(settings, given) };
+}

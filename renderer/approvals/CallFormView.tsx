@@ -1,0 +1,48 @@
+import type { ReactNode } from 'react';
+import type { Approval, CallForm } from '#shared/model/approval.ts';
+import { visibleText } from '#shared/visible-text.ts';
+import { Markdown } from '../content/Markdown.tsx';
+import { Fold } from '../ui/Fold.tsx';
+import { QuestionsAsked, QuestionsForm } from './QuestionsForm.tsx';
+import { WholeValue } from './WholeValue.tsx';
+
+interface CallFormViewProps {
+  call: Approval['calls'][number];
+  form: CallForm;
+  onChoose: ((answers: string[][]) => void) | undefined;
+}
+
+function FormContent({ call: { decision, choices }, form, onChoose }: CallFormViewProps): ReactNode {
+  if (form.type === 'plan') {
+    const text = visibleText(form.markdown.replaceAll('\r\n', '\n'));
+    return (
+      <div className="plan well">
+        <Markdown text={text} lines={text.length + 1} />
+      </div>
+    );
+  }
+  if (onChoose && !decision && choices.includes('choose'))
+    return <QuestionsForm questions={form.questions} onChoose={onChoose} />;
+  return (
+    <QuestionsAsked
+      questions={form.questions}
+      answers={decision?.type === 'choose' ? decision.answers : []}
+    />
+  );
+}
+
+/** A call that is the agent talking to the person: a plan, or questions. */
+export function CallFormView(props: CallFormViewProps): ReactNode {
+  return (
+    <>
+      <FormContent {...props} />
+      <div className="small">
+        <Fold label="Arguments">
+          <div className="well">
+            <WholeValue value={props.call.arguments} />
+          </div>
+        </Fold>
+      </div>
+    </>
+  );
+}

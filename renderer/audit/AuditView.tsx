@@ -1,0 +1,128 @@
+import { ScrollText } from 'lucide-react';
+import { useRef, useState, type ReactNode } from 'react';
+import { plural } from '#shared/format.ts';
+import { APPROVAL_STATES, type Approval, type ApprovalState } from '#shared/model/approval.ts';
+import { useApi } from '../api/queries.ts';
+import { useVirtualPages } from '../api/virtual-pages.ts';
+import { lookOf, STATE_LOOKS, verdictOf } from '../approvals/looks.ts';
+import { ROW_HEIGHT, RowContent, whatIsAsked } from '../inbox/rows.tsx';
+import { Listbox, type OptionLook } from '../ui/Listbox.tsx';
+import { Split } from '../ui/Split.tsx';
+import { Empty, ErrorState, Loaded } from '../ui/States.tsx';
+import { Ago } from '../ui/Time.tsx';
+import { describeActor } from './actors.ts';
+import { AuditDetail } from './AuditDetail.tsx';
+import './audit.css';
+
+const PAGE_SIZE = 50;
+
+function auditRow(approval: Approval): OptionLook {
+  const { id, state, decidedBy } = approval;
+  const verdict = verdictOf(approval);
+  const decided = verdict && (decidedBy ? `${verdict.label} by ${describeActor(decidedBy)}` : verdict.label);
+  return {
+    key: id,
+    className: 'inbox-row',
+    state,
+    content: (
+      <RowContent
+        {...whatIsAsked(approval)}
+        look={lookOf(approval)}
+        notes={[decided, approval.sessionTitle]}
+        time={<Ago at={approval.updatedAt} />}
+      />
+    ),
+  };
+}
+
+interface AuditListProps {
+  states: ApprovalState[] | undefined;
+  selectedId: string | undefined;
+  onSelect: (id: string) => void;
+}
+
+function AuditList({ states, selectedId, onSelect }: AuditListProps): ReactNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  const layout = { scroller, rowHeight: ROW_HEIGHT, pageSize: PAGE_SIZE };
+  const { total = 0, error, virtualizer, slots, rowAt } = useVirtualPages('audit.list', { states }, layout);
+  const select = (index: number): void => {
+    const record = rowAt(index);
+    if (record) onSelect(record.id);
+    virtualizer.scrollToIndex(index);
+  };
+  if (error) return <ErrorState error={error} />;
+  return (
+    <div ref={scroller} className="scroll">
+      <Listbox
+        label="Audit"
+        count={total}
+        height={virtualizer.getTotalSize()}
+        slots={slots}
+        selected={slots.find(({ index }) => rowAt(index)?.id === selectedId)?.index ?? -1}
+        onSelect={select}
+        optionAt={(index) => {
+          const record = rowAt(index);
+          return record ? auditRow(record) : null;
+        }}
+        takesFocus
+      />
+    </div>
+  );
+}
+
+function Records({ states, latestId }: Pick<AuditListProps, 'states'> & { latestId: string }): ReactNode {
+  const [selectedId, select] = useState(latestId);
+  return (
+    <Split
+      name="audit"
+      list={<AuditList states={states} selectedId={selectedId} onSelect={select} />}
+      detail={<AuditDetail key={selectedId} id={selectedId} />}
+    />
+  );
+}
+
+export function AuditView(): ReactNode {
+  const [state, setState] = useState<ApprovalState | ''>('');
+  const states = state ? [state] : undefined;
+  const latest = useApi('audit.list', { states, limit: 1 });
+  return (
+    <>
+      <header className="bar">
+        <h1>Audit</h1>
+        <span className="muted grow figure">
+          {latest.data &&
+            latest.data.total > 0 &&
+            `${plural(latest.data.total, 'request')}, latest change first`}
+        </span>
+        <select
+          className="input"
+          aria-label="State"
+          value={state}
+          onChange={(event) => setState(event.target.value as ApprovalState | '')}
+        >
+          <option value="">Any state</option>
+          {APPROVAL_STATES.map((each) => (
+            <option key={each} value={each}>
+              {STATE_LOOKS[each].label}
+            </option>
+          ))}
+        </select>
+      </header>
+      <Loaded query={latest}>
+        {({ rows: [first] }) =>
+          first ? (
+            <Records key={state} states={states} latestId={first.id} />
+          ) : (
+            <Empty
+              icon={ScrollText}
+              title={state ? 'No request is in this state' : 'Nothing has been asked yet'}
+            >
+              Each request is kept here: who or which rule decided it, on which arguments, when, and how far
+              it got.
+            </Empty>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}

@@ -1,0 +1,99 @@
+import type { ReactNode } from 'react';
+import type { Approval } from '#shared/model/approval.ts';
+import type { Turn } from '#shared/model/session.ts';
+import { approvalTitle, summarizeApproval, summarizeValue } from '#shared/summary.ts';
+import { visibleText } from '#shared/visible-text.ts';
+import { lookOf } from '../approvals/looks.ts';
+import type { OptionLook } from '../ui/Listbox.tsx';
+import { baseName } from '../ui/paths.ts';
+import { SESSION_LOOKS, Status, type StatusLook } from '../ui/Status.tsx';
+import { Ago, Elapsed } from '../ui/Time.tsx';
+import './inbox.css';
+
+export const ROW_HEIGHT = 74;
+
+export const TURN_LOOKS: Record<Turn['reason'], StatusLook> = {
+  finished: { ...SESSION_LOOKS.completed, label: 'Finished' },
+  failed: SESSION_LOOKS.failed,
+  halted: SESSION_LOOKS.halted,
+  waiting: { ...SESSION_LOOKS.waiting, label: 'In its terminal' },
+};
+
+interface RowProps {
+  title: string;
+  look: StatusLook;
+  /** Shown as code, unless it is `prose`. */
+  summary: string;
+  prose?: boolean;
+  notes: (string | null)[];
+  time: ReactNode;
+}
+
+export function RowContent({ title, look, summary, prose, notes, time }: RowProps): ReactNode {
+  return (
+    <>
+      <div className="row">
+        <strong className="grow truncate">{visibleText(title)}</strong>
+        <span className="row small">
+          <Status {...look} />
+        </span>
+      </div>
+      <div className={`truncate ${prose ? 'small' : 'mono'}`}>{summary}</div>
+      <div className="row muted small">
+        <span className="grow truncate">{notes.filter(Boolean).join(' · ')}</span>
+        {time}
+      </div>
+    </>
+  );
+}
+
+/** The row's first two lines. */
+export function whatIsAsked(approval: Approval): Pick<RowProps, 'title' | 'summary' | 'prose'> {
+  const [first] = approval.calls;
+  return {
+    title: approvalTitle(approval),
+    summary: summarizeApproval(approval),
+    prose: !first || !!first.form,
+  };
+}
+
+export function approvalRow(approval: Approval): OptionLook {
+  const { id, state, project } = approval;
+  return {
+    key: id,
+    className: 'inbox-row',
+    state,
+    content: (
+      <RowContent
+        {...whatIsAsked(approval)}
+        look={lookOf(approval)}
+        notes={[project && baseName(project), approval.sessionTitle]}
+        time={
+          state === 'pending' ? <Elapsed since={approval.requestedAt} /> : <Ago at={approval.updatedAt} />
+        }
+      />
+    ),
+  };
+}
+
+export function turnId({ session, mark }: Turn): string {
+  return `${session.id} ${mark}`;
+}
+
+export function turnRow(turn: Turn): OptionLook {
+  const { session, reason, lastWords } = turn;
+  return {
+    key: turnId(turn),
+    className: 'inbox-row',
+    content: (
+      <RowContent
+        title={session.title}
+        look={TURN_LOOKS[reason]}
+        summary={summarizeValue(lastWords ?? '')}
+        prose
+        notes={[session.project && baseName(session.project), session.branch]}
+        time={<Ago at={session.lastActivityAt} />}
+      />
+    ),
+  };
+}

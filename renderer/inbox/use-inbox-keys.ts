@@ -1,0 +1,44 @@
+import { useEffect, useEffectEvent, useRef, type RefObject } from 'react';
+
+const MOVES = new Map([
+  ['j', 1],
+  ['k', -1],
+  ['ArrowDown', 1],
+  ['ArrowUp', -1],
+]);
+/** Of these, only the first call that is undecided takes any. */
+const DECISION_KEYS = ['a', 'e', 'r'];
+const OTHER_KEYS = ['t', 'o', 'd', 'n'];
+
+function isForInbox(event: KeyboardEvent): boolean {
+  if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog[open]')) return false;
+  const target = event.target instanceof Element ? event.target : document.body;
+  if (target.closest('form, input, textarea, select')) return false;
+  return !event.key.startsWith('Arrow') || target.matches('body, [role=listbox]');
+}
+
+/** A key clicks the button in `view` that has it as its `data-key`, so it can do nothing that a click cannot. */
+export function useInboxKeys(view: RefObject<HTMLElement | null>, move: (by: number) => void): void {
+  const held = useRef<string | null>(null);
+  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+    const { key, repeat } = event;
+    // Its repeats would otherwise be typed into the form that it opened.
+    if (repeat && key === held.current) return event.preventDefault();
+    held.current = null;
+    if (!isForInbox(event)) return;
+    const by = MOVES.get(key);
+    if (!by && !DECISION_KEYS.includes(key) && !OTHER_KEYS.includes(key)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (by) return move(by);
+    if (repeat) return;
+    held.current = key;
+    const within = DECISION_KEYS.includes(key) ? view.current?.querySelector('[data-decides]') : view.current;
+    within?.querySelector<HTMLElement>(`[data-key="${key}"]`)?.click();
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent): void => onKeyDown(event);
+    addEventListener('keydown', listener, { capture: true });
+    return () => removeEventListener('keydown', listener, { capture: true });
+  }, []);
+}

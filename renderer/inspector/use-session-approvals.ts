@@ -1,0 +1,23 @@
+import type { UseQueryResult } from '@tanstack/react-query';
+import { MAX_PAGE_SIZE, type Page } from '#shared/api.ts';
+import type { Json } from '#shared/json.ts';
+import type { Approval } from '#shared/model/approval.ts';
+import { useApi } from '../api/queries.ts';
+
+export function useSessionApprovals(sessionId: string): UseQueryResult<Page<Approval>> {
+  return useApi('approvals.list', { sessionId, order: 'latest-change', limit: MAX_PAGE_SIZE });
+}
+
+/** By call id, the arguments that the agent was given in place of those in its transcript. */
+export function useEditedArguments(sessionId: string): Map<string, Json> {
+  const { data } = useSessionApprovals(sessionId);
+  const calls = (data?.rows ?? [])
+    .filter(({ state }) => state === 'delivered' || state === 'applied')
+    .toReversed()
+    .flatMap((approval) => approval.calls);
+  return new Map(
+    calls.flatMap(({ callId, decision }) =>
+      callId && decision?.type === 'edit' ? [[callId, decision.arguments]] : [],
+    ),
+  );
+}

@@ -1,0 +1,46 @@
+import { isJsonObject, type Json } from './json.ts';
+import type { Approval, RequestedCall } from './model/approval.ts';
+import type { ToolAction } from './model/item.ts';
+import { oneLine, visibleText } from './visible-text.ts';
+
+const SUMMARY_LENGTH = 160;
+
+function describeAction(action: ToolAction): string {
+  switch (action.type) {
+    case 'shell':
+      return action.command;
+    case 'script':
+      return action.code;
+    case 'read':
+      return action.path;
+    case 'edit':
+      return action.files.map((file) => file.path).join(', ');
+  }
+}
+
+function describeValue(value: Json): string {
+  if (typeof value === 'string') return value;
+  if (!isJsonObject(value)) return JSON.stringify(value);
+  return Object.entries(value)
+    .map(([key, entry]) => `${key}: ${JSON.stringify(entry)}`)
+    .join(', ');
+}
+
+export function summarizeValue(value: Json): string {
+  return visibleText(oneLine(describeValue(value), SUMMARY_LENGTH));
+}
+
+function describeCall({ form, action, arguments: given }: RequestedCall): Json {
+  if (form?.type === 'plan') return form.markdown.replace(/^\s*#+ /, '');
+  if (form) return form.questions.map(({ question }) => question).join(' ');
+  return action ? describeAction(action) : given;
+}
+
+export function approvalTitle({ calls }: Approval): string {
+  return calls.map((call) => call.name).join(', ') || 'Question';
+}
+
+/** What is asked, on one line. */
+export function summarizeApproval({ calls: [first], question }: Approval): string {
+  return summarizeValue(first ? describeCall(first) : question);
+}
