@@ -18,7 +18,7 @@ export async function attendAgents(context: EngineContext): Promise<AgentAttenda
 
   const isHooked =
     existsSync(launcherPath(library.path)) ||
-    sources.some(({ name }) => readSetting(library, name, 'hookTrace'));
+    sources.some(({ name }) => readSetting(library, name, 'hookTraces'));
   if (isHooked && commandPath) await writeLauncher(library.path, commandPath).catch(console.error);
 
   function refresh(): void {

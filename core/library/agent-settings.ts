@@ -2,8 +2,8 @@ import type { Library } from './library.ts';
 
 /** What the library remembers of how each agent asks. */
 interface AgentSettings {
-  /** What the install of a hook found, so that the uninstall can put it back. */
-  hookTrace: HookTrace;
+  /** By settings file, what the install of a hook found, so that the uninstall can put it back. */
+  hookTraces: Record<string, HookTrace>;
   serverEnabled: boolean;
   /** The one window or `serve` that follows the server. */
   serverFollower: Follower;

@@ -25,7 +25,7 @@ export interface Hook {
   /** What to add to that list so that the agent runs `command`. */
   entry(command: string): Json;
   /** Why the agent will run no hook with these settings, if it will not. */
-  obstacleIn?(settings: Json): string | null;
+  obstacleIn(settings: Json, text: string): string | null;
   /** Throws for input that is not a request. */
   read(input: Json): AgentRequest;
   /** `decision` is one of the call's choices. */

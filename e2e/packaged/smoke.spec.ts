@@ -50,3 +50,23 @@ test('the packaged app adds a store, approves, forks and exports', async ({ laun
 
   expect((await app.call('examples.load')).sessions).toBeGreaterThan(0);
 });
+
+test('the packaged app answers a hook, on a machine with no Node', async ({ launch, start }) => {
+  const app = await launch({ executable: join(ROOT, globSync(EXECUTABLES, { cwd: ROOT })[0]) });
+  const target = { source: 'claude-code', change: 'install' };
+  const { path, token } = await app.call('agents.planHook', target);
+  await app.call('agents.changeHook', { ...target, token });
+
+  const [{ command }] = JSON.parse(readFileSync(path, 'utf8')).hooks.PermissionRequest[0].hooks;
+  const request = {
+    hook_event_name: 'PermissionRequest',
+    session_id: 's',
+    tool_name: 'Bash',
+    tool_input: {},
+  };
+  const hook = start('/bin/sh', ['-c', command], { input: JSON.stringify(request), env: { PATH: '' } });
+  await expect.poll(async () => (await app.call('approvals.list')).total).toBe(1);
+  const [{ id }] = (await app.call('approvals.list')).rows;
+  await app.call('approvals.decide', { id, decision: { type: 'approve' } });
+  expect((await hook.ended).stdout).toContain('"behavior":"allow"');
+});

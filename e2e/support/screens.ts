@@ -170,3 +170,11 @@ export async function dropFiles(window: Page, ...files: string[]): Promise<void>
     await session.send('Input.dispatchDragEvent', { type, x: 400, y: 300, data });
   }
 }
+
+/** Switches an agent's hook on or off in Settings, and agrees to the change that is shown. */
+export async function switchHook(window: Page, agent: string): Promise<void> {
+  await goTo(window, 'Settings');
+  await window.getByRole('switch', { name: `${agent} hook` }).click();
+  await button(window.getByRole('dialog'), /^(Install|Uninstall)$/).click();
+  await expect(window.getByRole('dialog')).toBeHidden();
+}

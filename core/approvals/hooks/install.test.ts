@@ -80,6 +80,17 @@ test("each agent's own variable moves its file", async () => {
   expect([readdirSync(folder), readdirSync(home)]).toEqual([['hooks.json', 'settings.json'], []]);
 });
 
+test('each of two profiles gets back what it had', async () => {
+  const env = { CLAUDE_CONFIG_DIR: '' };
+  const { change, file, save } = setUp(env);
+  const other = scratchFolder();
+  save('{ }');
+  for (const how of ['install', 'uninstall']) {
+    for (env.CLAUDE_CONFIG_DIR of ['', other]) await change(how);
+  }
+  expect([readFileSync(file, 'utf8'), readdirSync(other)]).toEqual(['{ }', []]);
+});
+
 test('only the change that was shown is made', async () => {
   const { engine, file, save } = setUp();
   const target = { source: 'claude-code', change: 'install' } as const;
@@ -105,9 +116,12 @@ test.each([
 });
 
 test('settings that switch hooks off, and an agent without one, are explained', async () => {
-  const { engine, change, status, save } = setUp();
+  const { home, engine, change, status, save } = setUp();
   save('{"disableAllHooks": true}');
   expect((await status()).problem).toContain('disableAllHooks');
+  mkdirSync(join(home, '.codex'));
+  writeFileSync(join(home, '.codex', 'hooks.json'), '\uFEFF{}');
+  expect((await engine.call('agents.get', { source: 'codex' })).hook.problem).toContain('byte-order mark');
   await expect(change('install', 'ares')).rejects.toThrow('It knows one for: claude-code, codex.');
   await expect(engine.call('agents.setServer', { source: 'claude-code', enabled: true })).rejects.toThrow(
     'for: codex.',

@@ -60,7 +60,7 @@ export function hookStatus({ library, machine }: EngineContext, { name, hook }: 
   try {
     const text = readText(path);
     const installed = hasHook(text, hook.listAt, hookCommand(library.path, name));
-    return { path, notes, installed, problem: hook.obstacleIn?.(valueOf(text)) ?? null };
+    return { path, notes, installed, problem: hook.obstacleIn(valueOf(text), text ?? '') };
   } catch (error) {
     return { path, notes, installed: false, problem: causeOf(error) };
   }
@@ -75,7 +75,7 @@ function rewriteFor(
   return onFile(path, () => {
     const before = readText(path);
     if (change === 'uninstall') {
-      const trace = readSetting(library, name, 'hookTrace');
+      const trace = readSetting(library, name, 'hookTraces')?.[path];
       return { path, before, after: withoutHook(before, hook.listAt, command, trace), trace };
     }
     if (hasHook(before, hook.listAt, command)) return { path, before, after: before };
@@ -155,7 +155,9 @@ export async function changeHook(
     if (!commandPath)
       throw new StepbackError('unsupported', 'This engine does not know where its command is.');
     await writeLauncher(library.path, commandPath);
-    if (rewrite.trace) writeSetting(library, source.name, 'hookTrace', rewrite.trace);
+    const { path, trace } = rewrite;
+    const traces = readSetting(library, source.name, 'hookTraces');
+    if (trace) writeSetting(library, source.name, 'hookTraces', { ...traces, [path]: trace });
   }
   if (rewrite.before !== rewrite.after) await write(rewrite);
 }

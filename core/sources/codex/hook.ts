@@ -25,6 +25,10 @@ function actionAsked(tool: string, input: Json): ToolAction | undefined {
 export const hook: Hook = {
   ...permissionSettings,
   settingsFile: (machine) => join(codexHome(machine), 'hooks.json'),
+  obstacleIn: (_settings, text) =>
+    text.startsWith('\uFEFF')
+      ? 'Codex ignores this file, which starts with a byte-order mark. Save it without one.'
+      : null,
   read(value) {
     const { session, agent, transcript = '', cwd, tool, input } = readPermissionRequest(value);
     return {

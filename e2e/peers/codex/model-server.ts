@@ -99,6 +99,9 @@ export async function startModelServer(): Promise<ModelServer> {
   const server = createServer(async (request, response) => {
     if (!request.url?.endsWith('/responses')) return void response.writeHead(404).end();
     const { model, input } = (await json(request)) as ModelRequest;
+    // The terminal asks for a title beside the first turn, which must not use up a reply.
+    if (JSON.stringify(input.at(-1)).includes('single-line task title'))
+      return void response.writeHead(400).end();
     const { headers } = request;
     const threadId = String(headers['thread-id'] ?? headers.thread_id ?? headers.session_id);
     requests.push({ model, input, threadId });
