@@ -59,7 +59,12 @@ export function readOutput(steps: Steps, payload: JsonObject): Item[] {
     return [];
   }
 
-  const result: ToolResultItem = { kind: 'tool-result', callId, ...resultOfOutput(payload) };
+  const result: ToolResultItem = {
+    kind: 'tool-result',
+    callId,
+    at: steps.at ?? undefined,
+    ...resultOfOutput(payload),
+  };
   if (!call) return [{ ...result, name: asString(payload.name) }];
   if (result.outcome === 'unknown' && call.name === 'exec_command')
     call.running = { step: step.id, order: state.order };
@@ -75,7 +80,7 @@ export function readOutput(steps: Steps, payload: JsonObject): Item[] {
 export function readReport(steps: Steps, item: JsonObject, callId: string): Item[] {
   const { state } = steps;
   const report = reportOf(item, state.header?.cwd ?? null);
-  const result: ToolResultItem = { kind: 'tool-result', callId, ...report.result };
+  const result: ToolResultItem = { kind: 'tool-result', callId, at: steps.at ?? undefined, ...report.result };
   const call = state.calls.findLast(({ id }) => id === callId);
   if (call?.running) {
     // The process ended steps later, but its result reads best beside its call.
