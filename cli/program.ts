@@ -7,6 +7,7 @@ import { defineHookCommands } from './definitions/hooks.ts';
 import { defineReportCommands } from './definitions/reports.ts';
 import { defineRuleCommands } from './definitions/rules.ts';
 import { defineStoreCommands } from './definitions/stores.ts';
+import { defineUpkeepCommands } from './definitions/upkeep.ts';
 import { defineWriteCommands } from './definitions/write.ts';
 
 export function createProgram(): Command {
@@ -37,5 +38,6 @@ export function createProgram(): Command {
   defineRuleCommands(program);
   defineHookCommands(program);
   defineWriteCommands(program.commandsGroup('Forks and exports:'));
+  defineUpkeepCommands(program.commandsGroup('The library:'));
   return program;
 }

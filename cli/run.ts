@@ -22,29 +22,35 @@ export interface Report {
 /** Gives null when the command has written to standard output itself. */
 export type Handler<Args extends unknown[]> = (engine: Engine, ...args: Args) => Promise<Report | null>;
 
+export async function openCommandEngine({ library }: GlobalOptions): Promise<Engine> {
+  const [{ openEngine }, { resolveLibraryPath }] = await Promise.all([
+    import('#core/engine.ts'),
+    import('#core/library/location.ts'),
+  ]);
+  return openEngine({
+    libraryPath: resolveLibraryPath(library),
+    examplesPath: join(PACKAGE_FOLDER, 'examples'),
+    commandPath: COMMAND_PATH,
+    actor: 'cli',
+  });
+}
+
+export function printReport(report: Report, { json }: GlobalOptions): void {
+  if (report.failed) process.exitCode = 1;
+  for (const note of report.notes ?? []) printNote(note);
+  if (json) printJson(report.json);
+  else printText(report.text());
+}
+
 /** A commander action that loads its handler and the engine only when it runs. */
 export function withEngine<Args extends unknown[]>(load: () => Promise<Handler<Args>>) {
   return async function (this: Command, ...args: Args): Promise<void> {
-    const { library, json } = this.optsWithGlobals<GlobalOptions>();
-    const [handler, { openEngine }, { resolveLibraryPath }] = await Promise.all([
-      load(),
-      import('#core/engine.ts'),
-      import('#core/library/location.ts'),
-    ]);
-    const engine = openEngine({
-      libraryPath: resolveLibraryPath(library),
-      examplesPath: join(PACKAGE_FOLDER, 'examples'),
-      commandPath: COMMAND_PATH,
-      actor: 'cli',
-    });
+    const options = this.optsWithGlobals<GlobalOptions>();
+    const [handler, engine] = await Promise.all([load(), openCommandEngine(options)]);
     const endProgress = showProgress(engine);
     try {
       const report = await handler(engine, ...args).finally(endProgress);
-      if (!report) return;
-      if (report.failed) process.exitCode = 1;
-      for (const note of report.notes ?? []) printNote(note);
-      if (json) printJson(report.json);
-      else printText(report.text());
+      if (report) printReport(report, options);
     } finally {
       await engine.close();
     }

@@ -10,7 +10,7 @@ import {
   type Input,
   type Result,
 } from '#shared/api.ts';
-import { StepbackError } from '#shared/errors.ts';
+import { codeOf, StepbackError } from '#shared/errors.ts';
 import { AskerWatch, checkAskers } from './approvals/direct/askers.ts';
 import { attend } from './approvals/direct/attendants.ts';
 import type { EngineContext } from './context.ts';
@@ -27,7 +27,9 @@ import { ruleHandlers } from './handlers/rules.ts';
 import { searchHandlers } from './handlers/search.ts';
 import { storeHandlers } from './handlers/stores.ts';
 import { turnHandlers } from './handlers/turns.ts';
+import { upkeepHandlers } from './handlers/upkeep.ts';
 import { usageHandlers } from './handlers/usage.ts';
+import { libraryError } from './library/damage.ts';
 import { Library } from './library/library.ts';
 import { countUnindexed } from './library/search/indexing.ts';
 import { sendSignal, watchSignals } from './library/signal.ts';
@@ -118,6 +120,7 @@ export function openEngine(options: EngineOptions): Engine {
     ...usageHandlers(context),
     ...approvalHandlers(context),
     ...turnHandlers(context),
+    ...upkeepHandlers(context),
     ...ruleHandlers(context),
     ...agentHandlers(context),
     ...forkHandlers(context),
@@ -181,7 +184,12 @@ export function openEngine(options: EngineOptions): Engine {
         const abandoned = await checkAskers(library);
         if (abandoned.length > 0) context.announce(abandoned);
       }
-      return (handlers[method] as (input: unknown) => Result<typeof method>)(checked);
+      try {
+        return await (handlers[method] as (input: unknown) => Result<typeof method>)(checked);
+      } catch (error) {
+        // A source names its own store in its errors, so what is left is the library's.
+        throw /^(SQLITE|ZSTD)_/.test(codeOf(error)) ? libraryError(libraryPath, error) : error;
+      }
     },
     subscribe(listener) {
       listeners.add(listener);

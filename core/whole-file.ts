@@ -45,3 +45,11 @@ export async function replaceFile(
     return rename(temporary, path);
   });
 }
+
+/** Like `replaceFile`, for a library that wants a path to write to. It gets that of an empty, private file. */
+export async function makeWholeFile(path: string, make: (temporary: string) => void): Promise<void> {
+  await writeThenPublish(path, '', 0o600, (temporary) => {
+    make(temporary);
+    return rename(temporary, path);
+  });
+}

@@ -26,6 +26,7 @@ import {
   type Turn,
 } from './model/session.ts';
 import type { AddReport, FoundStore, SourceInfo, Store, SyncProgress, SyncReport } from './model/store.ts';
+import type { DiskUse } from './model/upkeep.ts';
 import { USAGE_GROUPINGS, type ModelPrice, type UsageReport } from './model/usage.ts';
 
 export const MAX_PAGE_SIZE = 1000;
@@ -108,8 +109,8 @@ export const ENGINE_METHODS = {
   'stores.list': returns<Store[]>()({}),
   'stores.add': returns<AddReport>()({ paths: z.array(path).min(1) }),
   'stores.sync': returns<SyncReport>()({}),
-  /** Stops reading a store. Its history stays. */
-  'stores.remove': returns<null>()({ id }),
+  /** Stops reading a store. */
+  'stores.remove': returns<null>()({ id, history: z.enum(['keep', 'delete']).default('keep') }),
   /** `values` has the inputs of the store's pairing form, by name. */
   'stores.pair': returns<Store>()({ id, values: z.record(z.string(), z.string()) }),
   'examples.load': returns<AddReport>()({}),
@@ -219,6 +220,17 @@ export const ENGINE_METHODS = {
   'agents.changeHook': returns<AgentStatus>()({ ...hookChange, token: id }),
   /** Whether a window or `serve` joins the agent's background server. */
   'agents.setServer': returns<AgentStatus>()({ source: id, enabled: z.boolean() }),
+
+  /** With their subagents, for good. They do not return at the next sync. */
+  'sessions.delete': returns<{ sessionIds: string[] }>()({ ids: z.array(id).min(1) }),
+  'projects.excluded': returns<string[]>()({}),
+  /** Deletes the project's sessions, and reads no more of them. */
+  'projects.exclude': returns<{ project: string; sessionIds: string[] }>()({ project: path }),
+  'projects.include': returns<SyncReport>()({ project: path }),
+  'library.diskUse': returns<DiskUse>()({}),
+  /** Reads all of the library, and lists what is damaged. */
+  'library.check': returns<string[]>()({}),
+  'library.backup': returns<{ path: string; bytes: number }>()({ path }),
 
   'forks.plan': returns<ForkPlan>()(forkTarget),
   'forks.create': returns<Fork>()(forkTarget),

@@ -36,6 +36,11 @@ export function formatCacheHitRate(usage: Usage): string {
   return rate === null ? '–' : `${Math.floor(rate * 1000) / 10}%`;
 }
 
+export function formatBytes(bytes: number): string {
+  const power = Math.min(3, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
+  return `${(bytes / 1000 ** power).toFixed(power > 1 ? 1 : 0)} ${['bytes', 'KB', 'MB', 'GB'][power]}`;
+}
+
 export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }

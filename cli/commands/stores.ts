@@ -84,8 +84,13 @@ export async function stores(engine: Engine): Promise<Report> {
   };
 }
 
-export async function remove(engine: Engine, idOrPath: string): Promise<Report> {
+export async function remove(
+  engine: Engine,
+  idOrPath: string,
+  options: { deleteHistory?: boolean },
+): Promise<Report> {
   const { id, source, path } = await findStore(engine, idOrPath);
-  await engine.call('stores.remove', { id });
-  return { json: { id, source, path }, text: () => `${path} is no longer read. Its history stays.` };
+  await engine.call('stores.remove', { id, history: options.deleteHistory ? 'delete' : 'keep' });
+  const history = options.deleteHistory ? 'is deleted' : 'stays';
+  return { json: { id, source, path }, text: () => `${path} is no longer read. Its history ${history}.` };
 }

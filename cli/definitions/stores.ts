@@ -15,8 +15,9 @@ export function defineStoreCommands(program: Command): void {
     withEngine(async () => (await import('../commands/stores.ts')).stores),
   );
 
-  define(program, 'remove', 'stop reading a store; its history stays', ['checkpoints.sqlite'])
+  define(program, 'remove', 'stop reading a store', ['checkpoints.sqlite', 'STORE --delete-history'])
     .argument('<store>', 'its id or path', nonEmpty)
+    .option('--delete-history', 'also delete its sessions from the library, for good')
     .action(withEngine(async () => (await import('../commands/stores.ts')).remove));
 
   define(program, 'pair', "connect to the server that takes a store's decisions", [

@@ -14,7 +14,7 @@ import { obstaclesOf } from './obstacles.ts';
 
 type BrowseMethod = Exclude<
   Extract<EngineMethod, `${'sessions' | 'checkpoints'}.${string}`>,
-  'sessions.restore' | 'sessions.rename' | 'sessions.pin'
+  'sessions.restore' | 'sessions.delete' | 'sessions.rename' | 'sessions.pin'
 >;
 
 function pageOf<Row>(rows: Row[], { offset, limit }: { offset: number; limit: number }): Page<Row> {

@@ -3,7 +3,7 @@ import { cp, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { EngineContext } from '#core/context.ts';
 import { companionPath } from '#core/library/location.ts';
-import { deleteStores } from '#core/library/write/delete-store.ts';
+import { deleteStores } from '#core/library/write/deletion.ts';
 import { addStores } from '#core/sync/add-stores.ts';
 import type { Handlers } from '#shared/api.ts';
 

@@ -2,15 +2,18 @@ import { realpathSync } from 'node:fs';
 import { expireRequests } from '#core/approvals/requests.ts';
 import type { EngineContext } from '#core/context.ts';
 import type { StoreRow } from '#core/library/history-schema.ts';
+import type { Library } from '#core/library/library.ts';
 import { readSecret, writeSecret } from '#core/library/secrets.ts';
 import {
   activeStores,
   isDemoStore,
   couldNotBeRead,
+  findStore,
   markStoreRemoved,
   problemsOf,
   requireActiveStore,
 } from '#core/library/stores.ts';
+import { deleteStores } from '#core/library/write/deletion.ts';
 import { sourceNamed } from '#core/sources/lookup.ts';
 import type { Source } from '#core/sources/source.ts';
 import { addStores, syncStores } from '#core/sync/add-stores.ts';
@@ -67,6 +70,12 @@ function discover(source: Source, { machine }: EngineContext): FoundStore[] {
   }
 }
 
+function deleteHistory(library: Library, { id }: StoreRow): void {
+  deleteStores(library, [id]);
+  // The folder beside the library would otherwise be adopted and read again.
+  if (adoptOwnStore(library) === id) markStoreRemoved(library, id);
+}
+
 export function storeHandlers(
   context: EngineContext,
 ): Handlers<Extract<EngineMethod, `stores.${string}` | 'app.info'>> {
@@ -103,10 +112,12 @@ export function storeHandlers(
       return { sessions, checkpoints, problems };
     },
 
-    'stores.remove': async ({ id }) => {
-      const store = requireActiveStore(library, id);
+    'stores.remove': async ({ id, history }) => {
+      // One that is no longer read may still have history to delete.
+      const store = (history === 'delete' && findStore(library, id)) || requireActiveStore(library, id);
       markStoreRemoved(library, store.id);
       expireRequests(library, { storeId: store.id }, 'Its store was removed from Stepback.');
+      if (history === 'delete') deleteHistory(library, store);
       await Promise.all([
         context.syncer.release(store.id),
         writeSecret(library.path, store.id, null),

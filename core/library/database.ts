@@ -2,7 +2,7 @@ import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { codeOf, StepbackError } from '#shared/errors.ts';
-import { onFile } from '../file-errors.ts';
+import { libraryError } from './damage.ts';
 
 export type SqlValue = string | number | Uint8Array | null;
 type Parameter = SqlValue | Record<string, SqlValue>;
@@ -23,7 +23,11 @@ export class Database {
   readonly #statements = new Map<string, Sqlite.Statement>();
 
   constructor(path: string, schema: Schema) {
-    this.sqlite = onFile(path, () => open(path, schema));
+    try {
+      this.sqlite = open(path, schema);
+    } catch (error) {
+      throw libraryError(path, error);
+    }
   }
 
   #prepare(sql: string): Sqlite.Statement {
@@ -144,6 +148,8 @@ function open(path: string, schema: Schema): Sqlite.Database {
   const sqlite = new Sqlite(path, { timeout: LOCK_WAIT_MS });
   try {
     const outdated = versionOf(sqlite, schema) < schema.migrations.length;
+    // It can only be set in a new file. Deleting then gives space back.
+    if (outdated) sqlite.pragma('auto_vacuum = INCREMENTAL');
     switchToWal(sqlite);
     sqlite.pragma(`synchronous = ${schema.synchronous}`);
     sqlite.pragma('foreign_keys = ON');

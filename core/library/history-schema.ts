@@ -95,6 +95,13 @@ CREATE TABLE forks (
   parentId TEXT NOT NULL,
   parentCheckpoint TEXT NOT NULL
 );
+-- Sessions that were deleted, or that ran in an excluded project. A sync leaves them out.
+CREATE TABLE kept_out (
+  sessionId TEXT PRIMARY KEY,
+  store TEXT REFERENCES stores ON DELETE CASCADE,
+  project TEXT
+) WITHOUT ROWID;
+CREATE TABLE excluded_projects (project TEXT PRIMARY KEY);
 
 CREATE TABLE checkpoints (
   key INTEGER PRIMARY KEY,

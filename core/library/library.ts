@@ -1,5 +1,7 @@
 import { APPROVALS_SCHEMA } from './approvals-schema.ts';
+import { unpackBackup } from './backup.ts';
 import { ContentStore } from './content/content-store.ts';
+import { refuseEmptied } from './damage.ts';
 import { Database } from './database.ts';
 import { HISTORY_SCHEMA } from './history-schema.ts';
 import { companionPath } from './location.ts';
@@ -13,8 +15,10 @@ export class Library {
 
   constructor(path: string) {
     this.path = path;
+    refuseEmptied(path);
     this.history = new Database(path, HISTORY_SCHEMA);
     try {
+      unpackBackup(this.history, path);
       this.approvals = new Database(companionPath(path, 'approvals'), APPROVALS_SCHEMA);
     } catch (error) {
       this.history.close();

@@ -54,6 +54,13 @@ export interface StoreReader {
   close?(): void;
 }
 
+export interface Scrubbing {
+  unit: string;
+  /** Whether the user has deleted or excluded this session. */
+  isKeptOut(ref: SessionRef): boolean;
+  cursorOf(unit: string): Json | undefined;
+}
+
 export interface StoreAccess {
   path: string;
   /** What `pairing.pair` returned, or null. */
@@ -129,6 +136,8 @@ export interface Source {
   detect(candidate: Candidate): Detection | null;
   watch(store: string): WatchTarget[];
   open(store: string): StoreReader;
+  /** For a reader whose cursors hold an agent's text, such as a title: the cursor without that of deleted sessions. */
+  scrubCursor?(cursor: Json, scrubbing: Scrubbing): Json;
   /** The session, or the state at one checkpoint, in the source's own format. */
   exportNative(history: History, checkpoint: KeptCheckpoint | null): NativeExport;
   /** Makes a record of the source's own type readable, as JSON or as a sentence. */

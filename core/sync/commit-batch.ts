@@ -4,6 +4,8 @@ import type { ApprovalRow } from '#core/library/approvals-schema.ts';
 import type { StoreRow } from '#core/library/history-schema.ts';
 import type { Library } from '#core/library/library.ts';
 import { findStore, writeCursor, writeProblems } from '#core/library/stores.ts';
+import { admit } from '#core/library/write/keep-out.ts';
+import { scrubbed } from '#core/library/write/scrub-cursors.ts';
 import { writeSession } from '#core/library/write/sessions.ts';
 import { UsageLedger } from '#core/library/write/usage-ledger.ts';
 import type { Source } from '#core/sources/source.ts';
@@ -36,13 +38,19 @@ export function commitBatch(
     if (findStore(library, store.id)?.revision !== store.revision) return null;
     const before = rowsWritten();
     const ledger = new UsageLedger(library);
-    const sessions = (batch.sessions ?? []).map((update) => ({
+    const sessions = admit(library, store, batch.sessions ?? []).map((update) => ({
       update,
       ...writeSession(library, store, update, ledger),
     }));
     const recounted = ledger.settle();
 
-    if (batch.cursor !== undefined) writeCursor(library, store.id, batch.unit, batch.cursor);
+    if (batch.cursor !== undefined)
+      writeCursor(
+        library,
+        store.id,
+        batch.unit,
+        scrubbed(library, source, store.id, batch.unit, batch.cursor),
+      );
     if (batch.problems?.length || batch.clearProblems) {
       writeProblems(
         library,

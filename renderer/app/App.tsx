@@ -13,6 +13,7 @@ import { SessionsView } from '../sessions/SessionsView.tsx';
 import { HookDialog } from '../settings/HookDialog.tsx';
 import { SettingsView } from '../settings/SettingsView.tsx';
 import { AddStoreDialog } from '../stores/AddStoreDialog.tsx';
+import { DeleteDialog } from '../stores/DeleteDialog.tsx';
 import { DropTarget } from '../stores/DropTarget.tsx';
 import { PairDialog } from '../stores/PairDialog.tsx';
 import { StoresView } from '../stores/StoresView.tsx';
@@ -65,6 +66,8 @@ function dialogFor(dialog: OpenDialog): ReactNode {
       return <RuleDialog saved={dialog.rule} />;
     case 'rule-from-call':
       return <RuleFromCallDialog approvalId={dialog.approvalId} number={dialog.call} />;
+    case 'delete':
+      return <DeleteDialog target={dialog.target} />;
     case 'restore':
       return <RestoreDialog sessionId={dialog.sessionId} />;
   }

@@ -8,7 +8,10 @@ export type Route =
   | { view: 'inbox'; approvalId: string; openedAt: number }
   | { view: 'session'; id: string; checkpointId: string | null };
 
+export type DeleteTarget = { sessionId: string; title: string } | { storeId: string } | { project: string };
+
 export type OpenDialog =
+  | { type: 'delete'; target: DeleteTarget }
   | { type: 'add-store' }
   | { type: 'hook'; source: string; change: HookChange }
   | { type: 'prices' }

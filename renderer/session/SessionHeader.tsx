@@ -1,4 +1,4 @@
-import { ArchiveRestore, ArrowLeft, Download, GitFork, Search } from 'lucide-react';
+import { ArchiveRestore, ArrowLeft, Download, GitFork, Search, Trash2 } from 'lucide-react';
 import { useEffect, useEffectEvent, type ReactNode } from 'react';
 import type { MenuCommand } from '#shared/api.ts';
 import { formatTokens, plural } from '#shared/format.ts';
@@ -90,6 +90,11 @@ export function SessionHeader({
       <Button icon={Download} onClick={exportIt}>
         Export
       </Button>
+      <IconButton
+        icon={Trash2}
+        label="Delete session…"
+        onClick={() => openDialog({ type: 'delete', target: { sessionId: id, title: session.title } })}
+      />
     </header>
   );
 }

@@ -8,6 +8,7 @@ import { Loaded } from '../ui/States.tsx';
 import { Switch } from '../ui/Switch.tsx';
 import { AgentSettings } from './AgentSettings.tsx';
 import { setAttention, useAttention } from './attention.ts';
+import { LibrarySettings } from './LibrarySettings.tsx';
 import { setTheme, useTheme } from './theme.ts';
 
 function Setting({
@@ -62,7 +63,7 @@ export function SettingsView(): ReactNode {
       <Loaded query={info}>
         {({ libraryPath, version }) => (
           <div className="scroll">
-            <div className="page">
+            <div className="page stack loose">
               <div className="card divided">
                 <Setting title="Theme" note="Follow the system, or keep one look.">
                   <Segmented
@@ -85,6 +86,7 @@ export function SettingsView(): ReactNode {
                 </Setting>
               </div>
               <AgentSettings />
+              <LibrarySettings />
             </div>
           </div>
         )}

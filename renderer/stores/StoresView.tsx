@@ -1,4 +1,4 @@
-import { Database, Link2, RefreshCw } from 'lucide-react';
+import { Database, Link2, RefreshCw, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { plural } from '#shared/format.ts';
 import type { Store } from '#shared/model/store.ts';
@@ -7,7 +7,7 @@ import { useApi, useSources } from '../api/queries.ts';
 import { openDialog, showView } from '../app/navigation.ts';
 import { setFilters } from '../sessions/filters.ts';
 import { TryDemoButton } from '../first-run/DemoButtons.tsx';
-import { Button } from '../ui/Button.tsx';
+import { Button, IconButton } from '../ui/Button.tsx';
 import { Callout } from '../ui/Callout.tsx';
 import { Problems } from '../ui/Problems.tsx';
 import { RevealButton } from '../ui/RevealButton.tsx';
@@ -55,6 +55,13 @@ function StoreRow({ store }: { store: Store }): ReactNode {
           <ActionButton title="Stops reading it. Its files and its history stay." action={remove}>
             Remove
           </ActionButton>
+        )}
+        {!store.example && (
+          <IconButton
+            icon={Trash2}
+            label="Remove with its history…"
+            onClick={() => openDialog({ type: 'delete', target: { storeId: id } })}
+          />
         )}
         <RevealButton path={path} />
       </div>

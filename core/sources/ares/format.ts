@@ -75,6 +75,7 @@ function session(run: Run<Summary>): SessionFacts {
 
 export const aresFormat: FolderFormat<typeof checkpointSchema, Summary> = {
   what: 'an ares checkpoint',
+  textKeys: ['title', 'Failed', 'Halted'],
   schema: checkpointSchema,
   readPointer,
   prefers: ({ file, run, summary }) => file === stepFileName(run, summary.header.step),

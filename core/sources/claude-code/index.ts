@@ -7,6 +7,7 @@ import { formatOf } from './format.ts';
 import { hook } from './hook.ts';
 import { detect, discover, layoutOf } from './layout.ts';
 import { restore, wholeTranscript } from './restore.ts';
+import { scrubCursor } from './scrub.ts';
 
 export const claudeCode: Source = {
   name: 'claude-code',
@@ -16,6 +17,7 @@ export const claudeCode: Source = {
   detect,
   watch: (store) => watchTranscripts(layoutOf(store), store),
   open: (store) => new TranscriptReader(formatOf(store), store),
+  scrubCursor,
   exportNative: (history, checkpoint) => ({
     extension: 'jsonl',
     chunks: () =>

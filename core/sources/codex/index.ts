@@ -8,6 +8,7 @@ import { detect, discover, layout } from './layout.ts';
 import { openStore } from './reader.ts';
 import { restore } from './restore.ts';
 import { server } from './server/index.ts';
+import { scrubCursor } from './scrub.ts';
 
 export const codex: Source = {
   name: 'codex',
@@ -17,6 +18,7 @@ export const codex: Source = {
   detect,
   watch: (store) => watchTranscripts(layout, store),
   open: openStore,
+  scrubCursor,
   exportNative: (history, checkpoint) => ({
     extension: 'jsonl',
     chunks: () => withNewlines(linesOf(wholeRollout(history, checkpoint?.nativeId ?? null))),

@@ -149,6 +149,7 @@ function session({ steps, first, last, folder }: Run<Summary>): SessionFacts {
 
 export const enactFormat: FolderFormat<typeof checkpointSchema, Summary> = {
   what: 'an enact checkpoint',
+  textKeys: ['prompt'],
   schema: checkpointSchema,
   collections: true,
   mark: (checkpoint) => ({

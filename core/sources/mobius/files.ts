@@ -67,6 +67,7 @@ function sessionOf({ first, last, folder }: Run<Summary>): Omit<SessionUpdate, '
 /** Checkpoints as JSON files. Those with the same session id make one timeline, in order of `sequence`. */
 export const fileFormat: FolderFormat<typeof checkpointShape, Summary> = {
   what: WHAT,
+  textKeys: ['first_user_message', 'message', 'arguments', 'text', 'reason'],
   schema: checkpointShape,
   mark: (checkpoint, { value, modifiedAt }): Mark<Summary> => {
     const { context: _context, ...header } = asObject(value);

@@ -1,8 +1,11 @@
 import { dirname, join } from 'node:path';
+import { asObject, type Json } from '#shared/json.ts';
+import { blankText } from '../kit/blank-text.ts';
 import { folderSource } from '../kit/json-folder/source.ts';
 import { NEAR } from '../kit/shape.ts';
 import { watchDatabase } from '../kit/watch-targets.ts';
-import type { Candidate, Detection, Machine, Source, StoreReader } from '../source.ts';
+import type { Candidate, Detection, Machine, Scrubbing, Source, StoreReader } from '../source.ts';
+import type { SessionRef } from '../updates.ts';
 import { layoutFault } from './database/layout.ts';
 import { openDatabase } from './database/reader.ts';
 import { fileFormat } from './files.ts';
@@ -45,6 +48,12 @@ function open(store: string): StoreReader {
   };
 }
 
+function scrubCursor(cursor: Json, scrubbing: Scrubbing): Json {
+  const ref = asObject(cursor).ref as SessionRef | undefined;
+  if (!ref) return files.scrubCursor(cursor, scrubbing);
+  return scrubbing.isKeptOut(ref) ? blankText(cursor, ['title', 'lastError']) : cursor;
+}
+
 export const mobius: Source = {
   name: 'mobius',
   label: 'mobius',
@@ -56,6 +65,7 @@ export const mobius: Source = {
     return database === null ? files.watch(store) : [watchDatabase(database)];
   },
   open,
+  scrubCursor,
   exportNative,
   approvals: gatewayChannel,
   prepareFork,

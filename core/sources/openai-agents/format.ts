@@ -135,6 +135,7 @@ function session({
 
 export const stateFormat: FolderFormat<typeof stateSchema, Summary> = {
   what: WHAT,
+  textKeys: ['title', 'decided'],
   schema: stateSchema,
   mark,
   step,

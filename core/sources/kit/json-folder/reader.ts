@@ -12,7 +12,7 @@ import { changedSteps, runsIn, timelinesOf, type Timeline } from './runs.ts';
 import { scanFile, vanished, type FileCursor } from './scan.ts';
 
 const FILE_UNIT = 'file:';
-const RUN_UNIT = 'run:';
+export const RUN_UNIT = 'run:';
 const BATCH_BYTES = 2 * 2 ** 20;
 const HELD_BYTES = 64 * 2 ** 20;
 

@@ -3,22 +3,24 @@ import type { z } from 'zod';
 import { StepbackError } from '#shared/errors.ts';
 import { asObject, asString, type Json, type JsonObject } from '#shared/json.ts';
 import type { History, KeptCheckpoint } from '../../history.ts';
-import type { Candidate, Detection, ForkRequest, Source, WatchTarget } from '../../source.ts';
-import type { Part } from '../../updates.ts';
+import type { Candidate, Detection, ForkRequest, Scrubbing, Source, WatchTarget } from '../../source.ts';
+import type { Part, SessionRef } from '../../updates.ts';
+import { blankText } from '../blank-text.ts';
 import type { Item } from '#shared/model/item.ts';
 import { isFolder, stampFile } from '../file-stamp.ts';
 import { parseJsonBytes } from '../json-file.ts';
 import { fitShape, NEAR } from '../shape.ts';
 import { watchFile } from '../watch-targets.ts';
-import type { FolderFormat } from './format.ts';
-import { acceptsName, FolderReader } from './reader.ts';
+import type { FolderFormat, Seen } from './format.ts';
+import { acceptsName, FolderReader, RUN_UNIT } from './reader.ts';
+import type { FileCursor } from './scan.ts';
 
 const DOCUMENT_KEY = 'document';
 
 /** The abilities that follow from a folder format. */
 export function folderSource<Schema extends z.ZodObject, Summary extends Json>(
   format: FolderFormat<Schema, Summary>,
-): Pick<Source, 'detect' | 'watch' | 'open'> {
+): Pick<Source, 'detect' | 'watch' | 'open'> & Required<Pick<Source, 'scrubCursor'>> {
   function detect(candidate: Candidate): Detection | null {
     if (candidate.kind !== 'file') return null;
     const { path, alone, values } = candidate;
@@ -39,7 +41,17 @@ export function folderSource<Schema extends z.ZodObject, Summary extends Json>(
     return stampFile(store) ? [watchFile(store)] : [folder, watchFile(store)];
   }
 
-  return { detect, watch, open: (store) => new FolderReader(format, store) };
+  function scrubCursor(cursor: Json, { isKeptOut, cursorOf }: Scrubbing): Json {
+    const { seen } = asObject(cursor) as Partial<FileCursor<Summary>>;
+    if (!seen) return cursor;
+    const scrub = (each: Seen<Summary>): Json =>
+      isKeptOut((cursorOf(RUN_UNIT + each.run) as SessionRef | undefined) ?? each.ref)
+        ? { ...each, summary: blankText(each.summary, format.textKeys) }
+        : each;
+    return { ...asObject(cursor), seen: seen.map(scrub) };
+  }
+
+  return { detect, watch, scrubCursor, open: (store) => new FolderReader(format, store) };
 }
 
 /** The key is constant, so that the library keeps only the document's difference from its parent's. */

@@ -1,0 +1,33 @@
+import type { Command } from 'commander';
+import { withEngine } from '../run.ts';
+import { define, nonEmpty } from './define.ts';
+
+const load = (): Promise<typeof import('../commands/upkeep.ts')> => import('../commands/upkeep.ts');
+const YES = ['--yes', 'confirm it; there is no undo'] as const;
+
+export function defineUpkeepCommands(program: Command): void {
+  define(program, 'delete <session...>', 'delete sessions and their subagents from the library, for good', [
+    'SESSION --yes',
+  ])
+    .requiredOption(...YES)
+    .action(withEngine(async () => (await load()).deleteSessions));
+
+  define(program, 'exclude', "delete a project's sessions and read no more of them", ['~/work/private --yes'])
+    .argument('<project>', 'its folder', nonEmpty)
+    .requiredOption(...YES)
+    .action(withEngine(async () => (await load()).exclude));
+
+  define(program, 'include', 'read an excluded project again', ['~/work/private'])
+    .argument('<project>', 'its folder', nonEmpty)
+    .action(withEngine(async () => (await load()).include));
+
+  define(program, 'backup', 'copy history, approvals and rules into one file', ['~/backups/stepback.sqlite'])
+    .argument('<file>', 'a new file, or an earlier backup to replace', nonEmpty)
+    .action(withEngine(async () => (await load()).backup));
+
+  define(program, 'doctor', 'check the library, the stores and the set-up, and explain what is wrong', [
+    '',
+  ]).action(async function (this: Command) {
+    await (await import('../commands/doctor.ts')).doctor(this.optsWithGlobals());
+  });
+}

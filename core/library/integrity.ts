@@ -1,0 +1,52 @@
+import { zstdDecompressSync } from 'node:zlib';
+import { plural } from '#shared/format.ts';
+import { causeOf } from '../file-errors.ts';
+import type { Database } from './database.ts';
+import type { Library } from './library.ts';
+import { RECORD_USES } from './write/deletion.ts';
+
+function checkTables(database: Database): string[] {
+  const faults = database.column<string>('PRAGMA integrity_check(5)').filter((line) => line !== 'ok');
+  const orphans = database.count('SELECT count(*) FROM pragma_foreign_key_check');
+  return orphans > 0 ? [...faults, `The parents of ${plural(orphans, 'row')} are missing.`] : faults;
+}
+
+function checkContent(history: Database): string[] {
+  const missing = history.count(
+    `SELECT count(*) FROM (SELECT record FROM (${RECORD_USES}) UNION SELECT base FROM records WHERE base IS NOT NULL)
+     WHERE record NOT IN (SELECT key FROM records WHERE pack IN (SELECT key FROM packs))`,
+  );
+  let damaged = 0;
+  for (const data of history.sqlite.prepare('SELECT data FROM packs').pluck().iterate()) {
+    try {
+      // Each pack carries a checksum.
+      zstdDecompressSync(data as Buffer);
+    } catch {
+      damaged += 1;
+    }
+  }
+  return [
+    ...(missing > 0 ? [`It lacks ${plural(missing, 'record')}.`] : []),
+    ...(damaged > 0 ? [`${plural(damaged, 'pack')} of content cannot be read.`] : []),
+  ];
+}
+
+/** Reads all of the library. Returns what is damaged, a sentence each, with its file. */
+export function checkIntegrity({ history, approvals }: Library): string[] {
+  const faultsOf = (database: Database, check: (database: Database) => string[]): string[] => {
+    let faults: string[];
+    try {
+      faults = database.read(() => check(database));
+    } catch (error) {
+      faults = [causeOf(error)];
+    }
+    return faults.map((fault) => `${database.sqlite.name}: ${fault}`);
+  };
+  return [
+    ...new Set([
+      ...faultsOf(history, checkTables),
+      ...faultsOf(history, checkContent),
+      ...faultsOf(approvals, checkTables),
+    ]),
+  ];
+}

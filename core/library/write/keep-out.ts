@@ -1,0 +1,90 @@
+// What the user has deleted or excluded is still in its store, so the library remembers not to read it again.
+import type { Source } from '#core/sources/source.ts';
+import type { SessionUpdate } from '#core/sources/updates.ts';
+import type { StoreRow } from '../history-schema.ts';
+import { sessionIdOf } from '../ids.ts';
+import type { Library } from '../library.ts';
+import { findSession } from '../read/lookup.ts';
+import { deleteForGood, eraseSessions, withSubagents } from './deletion.ts';
+import { projectOf } from './project.ts';
+import { scrubAllCursors } from './scrub-cursors.ts';
+
+/** `project` is the excluded one that they go with, or null when they are deleted for themselves. */
+function banish(library: Library, sessionIds: string[], project: string | null): string[] {
+  const family = withSubagents(library, sessionIds);
+  library.history.run(
+    `INSERT OR REPLACE INTO kept_out SELECT id, store, ? FROM sessions WHERE id IN (SELECT value FROM json_each(?))`,
+    project,
+    JSON.stringify(family),
+  );
+  if (family.length > 0) eraseSessions(library, family);
+  return family;
+}
+
+/** With their subagents. Returns the ids of all. */
+export function deleteSessions(
+  library: Library,
+  sources: readonly Source[],
+  sessionIds: string[],
+  project: string | null = null,
+): string[] {
+  return deleteForGood(library, () => {
+    if (project !== null) library.history.run('INSERT OR IGNORE INTO excluded_projects VALUES (?)', project);
+    const family = banish(library, sessionIds, project);
+    scrubAllCursors(library, sources);
+    return family;
+  });
+}
+
+export function excludedProjects({ history }: Library): string[] {
+  return history.column('SELECT project FROM excluded_projects ORDER BY project');
+}
+
+/** Also deletes the sessions that it has. Returns their ids. */
+export function excludeProject(library: Library, sources: readonly Source[], project: string): string[] {
+  const sessionIds = library.history.column<string>('SELECT id FROM sessions WHERE project = ?', project);
+  return deleteSessions(library, sources, sessionIds, project);
+}
+
+/** Makes the stores that hold its sessions be read from their start. Returns their ids. */
+export function includeProject(library: Library, project: string): string[] {
+  const { history } = library;
+  return library.write(() => {
+    const storeIds = history.column<string>(
+      'SELECT DISTINCT store FROM kept_out WHERE project = ? AND store IS NOT NULL',
+      project,
+    );
+    for (const id of storeIds) {
+      history.run('DELETE FROM cursors WHERE store = ?', id);
+      history.run('UPDATE stores SET revision = revision + 1 WHERE id = ?', id);
+    }
+    history.run('DELETE FROM kept_out WHERE project = ?', project);
+    history.run('DELETE FROM excluded_projects WHERE project = ?', project);
+    return storeIds;
+  });
+}
+
+type Reason = { project: string | null } | undefined;
+
+/** Call in `Library.write`. The updates that may be written; any other's session is kept out from now on. */
+export function admit(library: Library, store: StoreRow, updates: SessionUpdate[]): SessionUpdate[] {
+  const { history } = library;
+  const excluded = excludedProjects(library);
+  if (excluded.length === 0 && !history.get('SELECT 1 FROM kept_out')) return updates;
+  const reasonFor = (id: string): Reason =>
+    history.get('SELECT project FROM kept_out WHERE sessionId = ?', id);
+
+  for (const { ref, parent, cwd } of updates) {
+    const id = sessionIdOf(store.source, ref);
+    if (reasonFor(id)) continue;
+    const project = cwd && excluded.length > 0 ? projectOf(cwd).project : null;
+    const ofParent =
+      parent?.relation === 'subagent' ? reasonFor(sessionIdOf(store.source, parent.session)) : undefined;
+    const reason = ofParent ?? (project !== null && excluded.includes(project) ? { project } : undefined);
+    if (!reason) continue;
+    // Its first records may have come before the one that says where it ran.
+    if (findSession(library, id)) banish(library, [id], reason.project);
+    else history.insert('kept_out', { sessionId: id, store: store.id, ...reason });
+  }
+  return updates.filter(({ ref }) => !reasonFor(sessionIdOf(store.source, ref)));
+}

@@ -1,0 +1,42 @@
+import type { Source } from '#core/sources/source.ts';
+import { parseJson, type Json } from '#shared/json.ts';
+import type { StoreRow } from '../history-schema.ts';
+import { sessionIdOf } from '../ids.ts';
+import type { Library } from '../library.ts';
+import { readCursors, writeCursor } from '../stores.ts';
+
+/** The cursor as it may be stored: without the text of any session that is kept out. */
+export function scrubbed(
+  { history }: Library,
+  source: Source,
+  storeId: string,
+  unit: string,
+  cursor: Json,
+): Json {
+  if (cursor === null || !source.scrubCursor || !history.get('SELECT 1 FROM kept_out')) return cursor;
+  return source.scrubCursor(cursor, {
+    unit,
+    isKeptOut: (ref) =>
+      Boolean(history.get('SELECT 1 FROM kept_out WHERE sessionId = ?', sessionIdOf(source.name, ref))),
+    cursorOf(other) {
+      const [value] = history.column<string>(
+        'SELECT value FROM cursors WHERE store = ? AND unit = ?',
+        storeId,
+        other,
+      );
+      return value === undefined ? undefined : parseJson(value);
+    },
+  });
+}
+
+export function scrubAllCursors(library: Library, sources: readonly Source[]): void {
+  for (const source of sources.filter((each) => each.scrubCursor)) {
+    for (const { id } of library.history.all<StoreRow>(
+      'SELECT * FROM stores WHERE source = ?',
+      source.name,
+    )) {
+      for (const [unit, cursor] of readCursors(library, id))
+        writeCursor(library, id, unit, scrubbed(library, source, id, unit, cursor));
+    }
+  }
+}

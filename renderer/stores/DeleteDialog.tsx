@@ -1,0 +1,72 @@
+import type { ReactNode } from 'react';
+import { call } from '../api/client.ts';
+import { useAction } from '../api/queries.ts';
+import { closeDialog, showView, type DeleteTarget } from '../app/navigation.ts';
+import { Button } from '../ui/Button.tsx';
+import { Callout, Failure } from '../ui/Callout.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { showToast } from '../ui/toasts.ts';
+
+interface Deletion {
+  title: string;
+  effect: ReactNode;
+  run(): Promise<unknown>;
+}
+
+function deletionOf(target: DeleteTarget): Deletion {
+  if ('sessionId' in target) {
+    return {
+      title: 'Delete session',
+      effect: (
+        <>
+          <strong>{target.title}</strong> leaves the library, with its subagents, approvals and rules, and is
+          not read again. Its forks stay whole.
+        </>
+      ),
+      run: () => call('sessions.delete', { ids: [target.sessionId] }).then(() => showView('sessions')),
+    };
+  }
+  if ('project' in target) {
+    return {
+      title: 'Exclude project',
+      effect: (
+        <>
+          Every session of <code>{target.project}</code> leaves the library, and no more are read.
+        </>
+      ),
+      run: () => call('projects.exclude', target),
+    };
+  }
+  return {
+    title: 'Delete history',
+    effect: 'The store is no longer read, and its sessions leave the library, with their approvals.',
+    run: () => call('stores.remove', { id: target.storeId, history: 'delete' }),
+  };
+}
+
+export function DeleteDialog({ target }: { target: DeleteTarget }): ReactNode {
+  const { title, effect, run } = deletionOf(target);
+  const deletion = useAction(async () => {
+    await run();
+    closeDialog();
+    showToast({ tone: 'success', text: 'Deleted from the library.' });
+  });
+  const footer = (
+    <>
+      <Button onClick={closeDialog}>Cancel</Button>
+      <Button variant="primary" disabled={deletion.isPending} onClick={() => deletion.mutate()}>
+        {title}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title={title} footer={footer}>
+      <p className="prose">{effect}</p>
+      <Callout tone="warning">
+        There is no undo. The agent’s own files are not touched, but what it has already deleted is then gone
+        for good.
+      </Callout>
+      <Failure error={deletion.error} />
+    </Dialog>
+  );
+}
