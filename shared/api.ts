@@ -10,6 +10,7 @@ import {
   type Inbox,
 } from './model/approval.ts';
 import type { Checkpoint, CheckpointDetail, NodeVisit, RawRecord, StripBar } from './model/checkpoint.ts';
+import { EXPORT_FORMATS } from './model/export-formats.ts';
 import type { Guidance } from './model/field.ts';
 import type { Fork, ForkPlan } from './model/fork.ts';
 import type { Item } from './model/item.ts';
@@ -30,7 +31,7 @@ import type { DiskUse } from './model/upkeep.ts';
 import { USAGE_GROUPINGS, type ModelPrice, type UsageReport } from './model/usage.ts';
 
 export const MAX_PAGE_SIZE = 1000;
-export const EXPORT_FORMATS = ['bundle', 'native', 'markdown'] as const;
+export { EXPORT_FORMATS };
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
 export interface Page<Row> {

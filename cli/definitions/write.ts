@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { EXPORT_FORMATS } from '#shared/api.ts';
+import { EXPORT_FORMATS } from '#shared/model/export-formats.ts';
 import { withEngine } from '../run.ts';
 import { define, nonEmpty } from './define.ts';
 
