@@ -1,3 +1,4 @@
+import { keepPreviousData, skipToken, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { formatBytes, plural } from '#shared/format.ts';
 import { call, IN_BROWSER } from '../api/client.ts';
@@ -19,9 +20,16 @@ async function backUp(): Promise<void> {
   showToast({ tone: 'success', text: `Backed up ${formatBytes(bytes)} to ${path}` });
 }
 
-/** Adding it up reads every record's size, so it is not done again at each step of a live run. */
 function DiskUse(): ReactNode {
-  const { data, error } = useApi('library.diskUse', {}, { once: true });
+  const sessions = useApi('sessions.list', { limit: 1, subagents: true }).data?.total;
+  // Adding it up reads every record's size, so it is done when sessions come or go, and not at each step of a run.
+  const { data, error } = useQuery({
+    queryKey: ['library.diskUse', sessions],
+    queryFn: sessions === undefined ? skipToken : () => call('library.diskUse', {}),
+    staleTime: 'static',
+    gcTime: 0,
+    placeholderData: keepPreviousData,
+  });
   const sourceLabel = useSourceLabel();
   return (
     <Section title="Disk use">
@@ -58,7 +66,8 @@ function DiskUse(): ReactNode {
   );
 }
 
-function ExcludedProjects({ excluded }: { excluded: string[] }): ReactNode {
+function ExcludedProjects(): ReactNode {
+  const excluded = useApi('projects.excluded', {}).data ?? [];
   const projects = useApi('sessions.facets', {}).data?.project ?? [];
   const [picked, setPicked] = useState('');
   const project = projects.some(({ value }) => value === picked) ? picked : '';
@@ -101,12 +110,10 @@ function ExcludedProjects({ excluded }: { excluded: string[] }): ReactNode {
 }
 
 export function LibrarySettings(): ReactNode {
-  const excluded = useApi('projects.excluded', {}).data ?? [];
-  const sessionCount = useApi('sessions.list', { limit: 1, subagents: true }).data?.total;
   return (
     <>
-      {sessionCount !== undefined && <DiskUse key={sessionCount} />}
-      <ExcludedProjects excluded={excluded} />
+      <DiskUse />
+      <ExcludedProjects />
     </>
   );
 }
