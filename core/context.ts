@@ -1,3 +1,4 @@
+import type { ApiEvent } from '#shared/api.ts';
 import type { DecisionContext } from './approvals/decide.ts';
 import type { Machine } from './sources/source.ts';
 import type { StoresContext } from './sync/add-stores.ts';
@@ -12,6 +13,7 @@ export interface EngineContext extends DecisionContext, StoresContext {
   machine: Machine;
   /** Set once the engine watches. */
   live: LiveSync | null;
+  emit(event: ApiEvent): void;
   /** Tells this process's listeners, and other processes, of a commit. */
   announce(sessionIds: string[] | null): void;
 }

@@ -14,7 +14,7 @@ import { codeOf, StepbackError } from '#shared/errors.ts';
 import { AskerWatch, checkAskers } from './approvals/direct/askers.ts';
 import { attend } from './approvals/direct/attendants.ts';
 import type { EngineContext } from './context.ts';
-import { exportChunks } from './exchange/export.ts';
+import { exportStream, type ExportStream } from './exchange/export.ts';
 import { agentHandlers } from './handlers/agents.ts';
 import { approvalHandlers } from './handlers/approvals.ts';
 import { browseHandlers } from './handlers/browse.ts';
@@ -61,7 +61,7 @@ export interface Engine {
   subscribe(listener: (event: ApiEvent) => void): () => void;
   /** Follows the stores and other processes from now on. */
   watch(): Promise<void>;
-  exportChunks(id: string, format: ExportFormat): AsyncIterable<string | Uint8Array>;
+  exportChunks(id: string | string[], format: ExportFormat, options?: { redact?: boolean }): ExportStream;
   close(): Promise<void>;
 }
 
@@ -104,6 +104,7 @@ export function openEngine(options: EngineOptions): Engine {
     closing: ending.signal,
     live: null,
     machine: options.machine ?? { home: homedir(), platform: process.platform, env: process.env },
+    emit,
     announce: (sessionIds) => emit({ type: 'changed', sessionIds }),
     async storesChanged() {
       context.announce(null);
@@ -198,7 +199,8 @@ export function openEngine(options: EngineOptions): Engine {
     async watch() {
       await (watching ??= startWatching());
     },
-    exportChunks: (id, format) => exportChunks(libraryPath, sources, id, format),
+    exportChunks: (id, format, { redact = false } = {}) =>
+      exportStream(libraryPath, sources, { id, format, redact }),
     close: () => (closing ??= close()),
   };
 }

@@ -47,7 +47,7 @@ test('a store is added, browsed, forked and exported', async ({ cli, scratch }) 
   });
 
   const bundle = await cli('export', steps[3].id);
-  expect(bundle).toMatchObject({ format: 'stepback-bundle', version: 1, checkpointId: steps[3].id });
+  expect(bundle).toMatchObject({ format: 'stepback-bundle', version: 1, selected: [steps[3].id] });
   await cli('export', 'chat-tools', '--format', 'markdown', '-o', 'run.md');
   expect(readFileSync(join(scratch.folder, 'run.md'), 'utf8')).toContain('Lisbon is sunny, 21 C.');
 

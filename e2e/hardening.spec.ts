@@ -1,26 +1,9 @@
-import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ROOT } from '../bin/newer-node.js';
-import { expect, test as base } from './support/fixtures.ts';
-
-const test = base.extend<{ server: { url: string; connections(): number } }>({
-  // A loopback server that stands for the web.
-  // oxlint-disable-next-line no-empty-pattern
-  server: async ({}, provide) => {
-    let connections = 0;
-    const server = createServer((_request, response) => response.end('reached'));
-    server.on('connection', () => connections++);
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    const { port } = server.address() as AddressInfo;
-    await provide({ url: `http://127.0.0.1:${port}/`, connections: () => connections });
-    server.closeAllConnections();
-    server.close();
-  },
-});
+import { expect } from './support/fixtures.ts';
+import { test } from './support/web.ts';
 
 test('the page is sandboxed and sees only the bridge', async ({ app, window }) => {
   const preferences = await app.electron.evaluate(({ BrowserWindow }) =>

@@ -30,10 +30,11 @@ export function hostMethods(
   return {
     async 'host.pickStores'({ kind }) {
       const { filePaths } = await dialog.showOpenDialog(window, {
-        title: 'Add a store',
-        buttonLabel: 'Add',
+        ...(kind === 'bundle'
+          ? { title: 'Import a bundle', buttonLabel: 'Import' }
+          : { title: 'Add a store', buttonLabel: 'Add' }),
         // Agents keep their runs in hidden folders.
-        properties: [kind === 'file' ? 'openFile' : 'openDirectory', 'multiSelections', 'showHiddenFiles'],
+        properties: [kind === 'folder' ? 'openDirectory' : 'openFile', 'multiSelections', 'showHiddenFiles'],
       });
       return filePaths;
     },

@@ -24,6 +24,7 @@ export function applicationMenu(send: (command: MenuCommand) => void): Menu {
       submenu: [
         item('add-file', 'Add File…', 'O'),
         item('add-folder', 'Add Folder…', 'Shift+O'),
+        item('import-bundle', 'Import Bundle…', 'Shift+E'),
         SEPARATOR,
         item('fork', 'Fork from This Step…', 'Shift+F'),
         item('export', 'Export…', 'E'),

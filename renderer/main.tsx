@@ -15,6 +15,7 @@ import { queryClient } from './api/queries.ts';
 import { App } from './app/App.tsx';
 import { listenToHost } from './app/events.ts';
 import { restoreAttention } from './settings/attention.ts';
+import { revealDirectionControls } from './app/reveal-direction.ts';
 import { restoreTheme } from './settings/theme.ts';
 
 const root = document.getElementById('root');
@@ -22,6 +23,7 @@ if (!root) throw new Error('The page has no root element.');
 
 restoreTheme();
 restoreAttention();
+revealDirectionControls();
 listenToHost();
 createRoot(root).render(
   <StrictMode>

@@ -11,6 +11,7 @@ import {
 } from './model/approval.ts';
 import type { Checkpoint, CheckpointDetail, NodeVisit, RawRecord, StripBar } from './model/checkpoint.ts';
 import { EXPORT_FORMATS } from './model/export-formats.ts';
+import type { ExportSummary } from './model/exchange.ts';
 import type { Guidance } from './model/field.ts';
 import type { Fork, ForkPlan } from './model/fork.ts';
 import type { Item } from './model/item.ts';
@@ -85,7 +86,11 @@ const approvalFilter = { states: z.array(z.enum(APPROVAL_STATES)).optional(), se
 const callOfApproval = { approvalId: id, call: z.int().min(1).default(1) };
 const hookChange = { source: id, change: z.enum(HOOK_CHANGES) };
 const forkTarget = { checkpointId: id, nativeId: id.optional(), path: path.optional() };
-const exportTarget = { id, format: z.enum(EXPORT_FORMATS).default('bundle') };
+const exportTarget = {
+  id: z.union([id, z.array(id).min(1)]),
+  format: z.enum(EXPORT_FORMATS).default('bundle'),
+  redact: z.boolean().default(false),
+};
 
 export interface MethodSpec<Schema extends z.ZodType = z.ZodType, Result = unknown> {
   input: Schema;
@@ -236,14 +241,18 @@ export const ENGINE_METHODS = {
   'forks.plan': returns<ForkPlan>()(forkTarget),
   'forks.create': returns<Fork>()(forkTarget),
 
-  /** `id` is a session's or a checkpoint's. */
+  /** `id` is a session's or a checkpoint's, or a list of them. */
   'exports.plan': returns<{ fileName: string }>()(exportTarget),
-  'exports.write': returns<{ path: string; bytes: number }>()({ ...exportTarget, path }),
+  /** Makes the whole export, and keeps none of it. A later preview ends one that is under way. */
+  'exports.preview': returns<ExportSummary>()(exportTarget),
+  'exports.write': returns<ExportSummary & { path: string }>()({ ...exportTarget, path }),
+  /** `stores.add` does the same for a path that it can tell is a bundle. */
+  'bundles.import': returns<AddReport>()({ paths: z.array(path).min(1) }),
 } satisfies Record<string, MethodSpec>;
 
 /** What the window's host adds. Each dialog gives null or nothing when it is cancelled. */
 export const HOST_METHODS = {
-  'host.pickStores': returns<string[]>()({ kind: z.enum(['file', 'folder']) }),
+  'host.pickStores': returns<string[]>()({ kind: z.enum(['file', 'folder', 'bundle']) }),
   /** The window can only name a path to write to, in a fork or an export, that it got from this dialog. */
   'host.pickSavePath': returns<string | null>()({ title: z.string().max(200), suggestion: path }),
   'host.copy': returns<null>()({ text: z.string() }),
@@ -272,6 +281,7 @@ export type Handlers<Names extends Method> = {
 export type MenuCommand =
   | 'add-file'
   | 'add-folder'
+  | 'import-bundle'
   | 'show-inbox'
   | 'show-sessions'
   | 'show-search'

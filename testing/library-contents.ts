@@ -1,7 +1,12 @@
 import type { Engine } from '#core/engine.ts';
 
-export async function exportBytes(engine: Engine, id: string, format): Promise<Buffer> {
-  const chunks = await Array.fromAsync(engine.exportChunks(id, format));
+export async function exportBytes(
+  engine: Engine,
+  id: string | string[],
+  format,
+  options = {},
+): Promise<Buffer> {
+  const chunks = await Array.fromAsync(engine.exportChunks(id, format, options));
   return Buffer.concat(chunks.map((chunk) => Buffer.from(chunk)));
 }
 

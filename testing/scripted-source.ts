@@ -42,7 +42,7 @@ export async function scriptedEngine(abilities: Partial<Source> = {}) {
     batches.push(...updates.map((update) => ({ sessions: [update] })));
     return engine.call('stores.sync', {});
   }
-  return { engine, open, feed, batches, path, libraryPath };
+  return { engine, source, open, feed, batches, path, libraryPath };
 }
 
 export function say(text: string, more = {}) {

@@ -1,22 +1,22 @@
 import { hash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Library } from '#core/library/library.ts';
 import type { Source } from '#core/sources/source.ts';
+import { EXPORT_FORMATS } from '#shared/api.ts';
 import { addUsage, NO_TOKENS, USAGE_GROUPINGS } from '#shared/model/usage.ts';
+import { filesAt, replaceInStore } from './altered-store.ts';
+import { expectRoundTrips, importText } from './bundles.ts';
 import { scratchEngine } from './engine.ts';
 import { allHits, allRows, exportBytes, libraryContents } from './library-contents.ts';
 import { copyFixture, scratchFolder } from './scratch.ts';
 
 /** Hashes of the files at or under a path, less the side files that any SQLite reader makes. */
 function fingerprints(path: string) {
-  const files = statSync(path).isFile()
-    ? [path]
-    : readdirSync(path, { recursive: true }).map((name) => join(path, name));
   return Object.fromEntries(
-    files
-      .filter((file) => statSync(file).isFile() && !/-(wal|shm)$/.test(file))
+    filesAt(path)
+      .filter((file) => !/-(wal|shm)$/.test(file))
       .map((file) => [file, hash('sha256', readFileSync(file))]),
   );
 }
@@ -150,6 +150,77 @@ export function describeSourceContract(source: Source, { fixtures }: { fixtures:
       for (const { id } of sessions) {
         expect(JSON.parse(await exportBytes(engine, id, 'bundle')).sessions[0].id).toBe(id);
       }
+    });
+
+    test('a bundle fits its schema, and is the same in an empty library', { timeout: 120_000 }, async () => {
+      await expectRoundTrips((await added()).engine);
+    });
+
+    test('a secret is masked in every export, and nothing else changes', { timeout: 120_000 }, async () => {
+      const { engine: clean, sessions } = await added();
+      const [SECRET, MASKED] = [':Q7Zk@', ':****@'];
+      const all = async (format) =>
+        (await Promise.all(sessions.map(({ id }) => exportBytes(clean, id, format)))).join();
+      const native = await all('native');
+      const phrase = Array.from(
+        (await all('markdown')).matchAll(/(?=([a-z][\w ]{8}[a-z]))/gi),
+        (match) => match[1],
+      ).find((each) => each.includes(' ') && native.includes(each));
+      const [leaky, masked] = [scratchEngine(), scratchEngine()];
+      const path = copyFixture(fixture);
+      replaceInStore(path, phrase, `://${SECRET}h`);
+      await leaky.call('stores.add', { paths: [path] });
+      let leaks = 0;
+      for (const session of await allRows(leaky, 'sessions.list', { subagents: true })) {
+        for (const format of EXPORT_FORMATS) {
+          const plain = (await exportBytes(leaky, session.id, format)).toString('latin1');
+          const redacted = await exportBytes(leaky, session.id, format, { redact: true });
+          expect(redacted.includes(SECRET)).toBe(false);
+          const { secrets } = await leaky.call('exports.preview', { id: session.id, format });
+          if (plain.includes(SECRET)) expect(secrets.count).toBeGreaterThan(0);
+          if (format === 'bundle') expect((await importText(masked, redacted)).problems).toEqual([]);
+          if (format !== 'native') continue;
+          const expected = plain.replaceAll(SECRET, MASKED);
+          expect(redacted.toString('latin1') === expected).toBe(true);
+          expect(redacted.equals(await exportBytes(masked, session.id, format))).toBe(true);
+          leaks += Number(plain !== expected);
+        }
+      }
+      expect(leaks).toBeGreaterThan(0);
+    });
+
+    test('an id such as ../../x never becomes a path', async () => {
+      const { sessions: known } = await added();
+      const path = copyFixture(fixture);
+      for (const [index, { nativeId }] of known.entries())
+        if (nativeId.length > 3)
+          replaceInStore(path, nativeId, `../${index}`.padStart(nativeId.length, '../'));
+      const engine = scratchEngine();
+      await engine.call('stores.add', { paths: [path] });
+      const sessions = await allRows(engine, 'sessions.list', { subagents: true });
+      const inside = (statSync(path).isFile() ? dirname(path) : path) + sep;
+      /** It may be refused, but never for a reason that the file system gave. */
+      const written = (attempt: Promise<any>): Promise<string[]> =>
+        attempt.then(
+          (result) => result.paths ?? [result.path],
+          (error) => (expect(error.code).toMatch(/invalid|unsupported|conflict/), []),
+        );
+      const paths = [];
+      for (const { id } of sessions) {
+        expect((await engine.call('exports.plan', { id })).fileName).toMatch(
+          /^[\p{L}\p{N}-]+\.stepback\.json$/u,
+        );
+        const point = (await allRows(engine, 'checkpoints.list', { sessionId: id })).findLast(
+          (step) => step.forkable,
+        );
+        for (const nativeId of point ? [undefined, '../../x', '..\\..\\x', '/x', '..'] : [])
+          paths.push(...(await written(engine.call('forks.plan', { checkpointId: point.id, nativeId }))));
+      }
+      for (const file of filesAt(path)) rmSync(file);
+      for (const { id } of sessions) paths.push(...(await written(engine.call('sessions.restore', { id }))));
+      expect(
+        paths.filter((each) => !resolve(each).startsWith(inside) || basename(each).startsWith('.')),
+      ).toEqual([]);
     });
 
     test('a fork is a new session with lineage, no tokens and no answer, and leaves its parent as it was', async () => {

@@ -3,7 +3,8 @@ import { resolve } from 'node:path';
 import type { Engine } from '#core/engine.ts';
 import { StepbackError } from '#shared/errors.ts';
 import { formatCount, plural } from '#shared/format.ts';
-import type { Problem, Store, SyncReport } from '#shared/model/store.ts';
+import type { ImportedBundle } from '#shared/model/exchange.ts';
+import type { AddReport, Problem, Store, SyncReport } from '#shared/model/store.ts';
 import { finishIndex } from '../progress.ts';
 import type { Report } from '../run.ts';
 import { inline, lines, paragraphs, section, table } from '../text/layout.ts';
@@ -31,19 +32,34 @@ export async function findStore(engine: Engine, idOrPath: string): Promise<Store
   throw new StepbackError('invalid', `${path} holds more than one store. Use one of these ids: ${ids}.`);
 }
 
-export async function add(engine: Engine, paths: string[]): Promise<Report> {
-  const report = await engine.call('stores.add', { paths });
+function bundleLines({ path, sessions }: ImportedBundle): string {
+  const outcomes = sessions.map(({ id, title, outcome, reason }) =>
+    inline(`${id}  ${outcome.padEnd(9)}  ${title}${reason ? ` (${reason})` : ''}`),
+  );
+  return section(`From ${path}:`, lines(...outcomes));
+}
+
+async function reportAdded(engine: Engine, report: AddReport): Promise<Report> {
   await finishIndex(engine);
   return {
     json: report,
     text: () =>
       lines(
         ...report.stores.map(({ source, path }) => inline(`Added ${path} (${source}).`)),
+        ...report.bundles.map(bundleLines),
         countsText(report),
       ),
     notes: problemLines(report.problems),
     failed: report.unreadable.length > 0,
   };
+}
+
+export async function add(engine: Engine, paths: string[]): Promise<Report> {
+  return reportAdded(engine, await engine.call('stores.add', { paths }));
+}
+
+export async function importBundles(engine: Engine, paths: string[]): Promise<Report> {
+  return reportAdded(engine, await engine.call('bundles.import', { paths }));
 }
 
 export async function sync(engine: Engine): Promise<Report> {

@@ -13,12 +13,18 @@ export function defineWriteCommands(program: Command): void {
     .argument('<session>', 'its id or native id')
     .action(withEngine(async () => (await import('../commands/fork.ts')).restore));
 
-  define(program, 'export', 'export a session or a checkpoint', [
+  define(program, 'export', 'export sessions or checkpoints', [
     'CHECKPOINT -o step.json',
+    'SESSION OTHER --redact -o report.stepback.json',
     'SESSION --format markdown | less',
   ])
-    .argument('<id>', "a session's or a checkpoint's")
+    .argument('<id...>', "a session's or a checkpoint's")
     .addOption(new Option('--format <format>', 'what to write').choices(EXPORT_FORMATS).default('bundle'))
+    .option('--redact', 'mask likely keys, tokens and passwords (best effort)')
     .option('-o, --output <file>', 'write this file instead of standard output', nonEmpty)
     .action(withEngine(async () => (await import('../commands/export.ts')).exportTo));
+
+  define(program, 'import', 'read a bundle into the library', ['report.stepback.json'])
+    .argument('<file...>', 'a bundle', (path, earlier: string[] = []) => [...earlier, nonEmpty(path)])
+    .action(withEngine(async () => (await import('../commands/stores.ts')).importBundles));
 }

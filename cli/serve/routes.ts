@@ -31,10 +31,14 @@ async function answer(engine: Engine, name: string, text: string): Promise<strin
   return new SavePaths().guard(request, () => replyOf(() => engine.call(method, input as never)));
 }
 
-async function download(engine: Engine, query: object): Promise<Response> {
+async function download(
+  engine: Engine,
+  { id, format, redact }: Partial<Record<string, string[]>>,
+): Promise<Response> {
+  const query = { id, format: format?.[0], redact: redact !== undefined };
   const target = checkRequest('exports.plan', JSON.stringify(query)).input as CheckedInput<'exports.plan'>;
   const { fileName } = await engine.call('exports.plan', target);
-  const bytes = Readable.from(engine.exportChunks(target.id, target.format), { objectMode: false });
+  const bytes = Readable.from(engine.exportChunks(target.id, target.format, target), { objectMode: false });
   return new Response(Readable.toWeb(bytes) as ReadableStream, {
     headers: {
       'content-type': 'application/octet-stream',
@@ -71,7 +75,7 @@ export function createRoutes({ engine, pageFolder, token, ticket }: Site): Hono 
     '/:token/events',
     upgradeWebSocket(() => ({})),
   );
-  app.get('/:token/export', (c) => download(engine, c.req.query()));
+  app.get('/:token/export', (c) => download(engine, c.req.queries()));
   app.get('/:token', (c) => c.redirect(`/${token}/`));
   app.get('*', (c) => {
     const path = new URL(c.req.url).pathname.slice(token.length + 1);

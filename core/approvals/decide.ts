@@ -42,6 +42,7 @@ function expectState(row: ApprovalRow, ...states: ApprovalState[]): void {
 /** The approval as it stands, once an asker's death or a delivery that a crash cut short has been looked into. */
 async function recover(context: DecisionContext, id: string): Promise<ApprovalRow> {
   const row = requireApproval(context.library, id);
+  if (row.snapshot) checkAnswerable(requestOf(row));
   if (row.storeId === null) return checkAsker(context.library, row);
   return row.state === 'decided' && !isBeingDelivered(row) ? confirmApproval(context, row) : row;
 }

@@ -21,6 +21,7 @@ function isFinished(row: ApprovalRow): boolean {
 }
 
 function canWithdraw(row: ApprovalRow): boolean {
+  if (row.snapshot) return false;
   if (row.state === 'pending') return row.decisions !== UNDECIDED.decisions;
   if (row.storeId === null && row.handedOver) return false;
   return row.state === 'failed' || (row.state === 'delivered' && Boolean(row.withdrawable));

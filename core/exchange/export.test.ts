@@ -51,7 +51,6 @@ test("a session's bundle is versioned JSON with its subagents, exact numbers and
   expect(bundle).toMatchObject({
     format: 'stepback-bundle',
     version: 1,
-    checkpointId: null,
     sessions: [{ nativeId: 'run' }, { nativeId: 'helper' }],
   });
   expect(bundle.sessions[0].checkpoints[1]).toMatchObject({
@@ -65,9 +64,9 @@ test("a session's bundle is versioned JSON with its subagents, exact numbers and
 test("a checkpoint's bundle has the steps that led to it, and nothing later", async () => {
   const { engine } = await threeSteps();
   const text = String(await exportBytes(engine, 'c1', 'bundle'));
-  const { checkpointId, sessions } = JSON.parse(text);
+  const { selected, sessions } = JSON.parse(text);
   expect(sessions).toMatchObject([
-    { checkpoints: [{ nativeId: 'c0' }, { id: checkpointId }], responses: [{ key: 'c0' }, { key: 'c1' }] },
+    { checkpoints: [{ nativeId: 'c0' }, { id: selected[0] }], responses: [{ key: 'c0' }, { key: 'c1' }] },
   ]);
   expect(text).not.toContain('step 2');
 });

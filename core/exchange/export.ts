@@ -1,56 +1,99 @@
 import { Library } from '#core/library/library.ts';
 import { keptHistory, toKeptCheckpoint } from '#core/library/read/kept-history.ts';
-import { requireSessionOrStep } from '#core/library/read/lookup.ts';
+import { findHead } from '#core/library/read/lookup.ts';
 import { titleOf } from '#core/library/read/session-list.ts';
 import { sourceNamed } from '#core/sources/lookup.ts';
 import type { NativeExport, Source } from '#core/sources/source.ts';
 import type { ExportFormat } from '#shared/api.ts';
-import { bundleChunks } from './bundle.ts';
+import { StepbackError } from '#shared/errors.ts';
+import type { SecretsFound } from '#shared/model/exchange.ts';
+import { bundleChunks } from './bundle/write.ts';
 import { markdownChunks } from './markdown.ts';
-import type { ExportTarget } from './selection.ts';
+import { pacer } from './pacer.ts';
+import { redactedHistory } from './secrets/redacted-history.ts';
+import { Redactor } from './secrets/redactor.ts';
+import { targetsOf, type ExportContext, type ExportTarget } from './selection.ts';
 
-function exportOf(
-  library: Library,
-  sources: readonly Source[],
-  target: ExportTarget,
-  format: ExportFormat,
-): NativeExport {
-  if (format === 'bundle') return { extension: 'stepback.json', chunks: () => bundleChunks(library, target) };
-  if (format === 'markdown') return { extension: 'md', chunks: () => markdownChunks(library, target) };
-  const { session, checkpoint } = target;
-  const source = sourceNamed(sources, session.source);
-  return source.exportNative(keptHistory(library, session), checkpoint ? toKeptCheckpoint(checkpoint) : null);
+export interface ExportRequest {
+  /** Of sessions and checkpoints. */
+  id: string | string[];
+  format: ExportFormat;
+  redact: boolean;
 }
 
-/** Made of letters and digits only, whatever the title holds. */
-export function exportFileName(
-  library: Library,
-  sources: readonly Source[],
-  id: string,
-  format: ExportFormat,
-): string {
-  const target = requireSessionOrStep(library, id);
+export interface ExportStream extends AsyncIterable<string | Uint8Array> {
+  /** The likely secrets in what has been read so far. */
+  secrets(): SecretsFound;
+}
+
+function nativeExport({ library, sources, redactor }: ExportContext, targets: ExportTarget[]): NativeExport {
+  const [target, another] = targets;
+  if (!target || another) {
+    throw new StepbackError(
+      'invalid',
+      'A native export holds one session or checkpoint. Export them one at a time, or as a bundle.',
+    );
+  }
+  const { session } = target;
+  const checkpoint = target.checkpoint ?? (session.partial ? findHead(library, session) : undefined);
+  return sourceNamed(sources, session.source).exportNative(
+    redactedHistory(keptHistory(library, session), redactor),
+    checkpoint ? toKeptCheckpoint(checkpoint) : null,
+  );
+}
+
+function exportOf(context: ExportContext, targets: ExportTarget[], format: ExportFormat): NativeExport {
+  if (format === 'native') return nativeExport(context, targets);
+  return format === 'bundle'
+    ? { extension: 'stepback.json', chunks: () => bundleChunks(context, targets) }
+    : { extension: 'md', chunks: () => markdownChunks(context, targets) };
+}
+
+function nameWords([target, ...others]: ExportTarget[]): (string | number)[] {
+  if (!target || others.length > 0) return ['selection', 'of', others.length + 1];
   const { session, checkpoint } = target;
-  const words = titleOf(session)
+  // Without the punctuation, a key in a title would no longer be recognised, here or by anything else.
+  const title = new Redactor(true).value(titleOf(session));
+  const words = title
     .slice(0, 48)
     .toLowerCase()
     .match(/[\p{L}\p{N}]+/gu) ?? [session.id];
-  const step = checkpoint ? ['step', checkpoint.step ?? checkpoint.position] : [];
-  return `${[...words, ...step].join('-')}.${exportOf(library, sources, target, format).extension}`;
+  return checkpoint ? [...words, 'step', checkpoint.step ?? checkpoint.position] : words;
+}
+
+/** Made of letters and digits only, whatever the title holds. */
+export function exportFileName(library: Library, sources: readonly Source[], request: ExportRequest): string {
+  const targets = targetsOf(library, [request.id].flat());
+  const { extension } = exportOf(
+    { library, sources, redactor: new Redactor(false) },
+    targets,
+    request.format,
+  );
+  return `${nameWords(targets).join('-')}${request.redact ? '-redacted' : ''}.${extension}`;
 }
 
 /** On a connection of its own, which holds one snapshot however long the reader takes and the run goes on. */
-export async function* exportChunks(
+export function exportStream(
   libraryPath: string,
   sources: readonly Source[],
-  id: string,
-  format: ExportFormat,
-): AsyncGenerator<string | Uint8Array> {
-  const library = new Library(libraryPath);
-  try {
-    library.history.sqlite.exec('BEGIN');
-    yield* exportOf(library, sources, requireSessionOrStep(library, id), format).chunks();
-  } finally {
-    library.close();
-  }
+  { id, format, redact }: ExportRequest,
+): ExportStream {
+  const redactor = new Redactor(redact);
+  return {
+    secrets: () => redactor.found(),
+    async *[Symbol.asyncIterator]() {
+      const library = new Library(libraryPath);
+      const giveWay = pacer();
+      try {
+        library.history.sqlite.exec('BEGIN');
+        const targets = targetsOf(library, [id].flat());
+        for await (const chunk of exportOf({ library, sources, redactor }, targets, format).chunks()) {
+          yield chunk;
+          await giveWay();
+        }
+      } finally {
+        library.close();
+      }
+    },
+  };
 }

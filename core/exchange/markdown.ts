@@ -1,13 +1,14 @@
-import type { Library } from '#core/library/library.ts';
 import { readCheckpointDetail } from '#core/library/read/checkpoint-detail.ts';
+import type { Step } from '#core/library/read/lookup.ts';
 import { titleOf } from '#core/library/read/session-list.ts';
 import { usageOf } from '#core/library/read/usage.ts';
 import { formatField, formatTime, formatTokens } from '#shared/format.ts';
 import type { Json } from '#shared/json.ts';
 import type { CheckpointDetail } from '#shared/model/checkpoint.ts';
 import type { Item } from '#shared/model/item.ts';
+import type { StateChange } from '#shared/state-changes.ts';
 import { visibleText } from '#shared/visible-text.ts';
-import { selectForExport, type ExportTarget } from './selection.ts';
+import { selectForExport, type ExportContext, type ExportTarget } from './selection.ts';
 
 // Whatever came from an agent goes inside code marks, where no viewer takes it for a link, an image or HTML.
 
@@ -69,12 +70,29 @@ function stepParagraphs(step: CheckpointDetail): string[] {
   ];
 }
 
-export function* markdownChunks(library: Library, target: ExportTarget): Generator<string> {
-  for (const { session, checkpoints } of selectForExport(library, target)) {
-    yield `# ${code(titleOf(session))}\n\n`;
-    yield `${session.source} session ${code(session.nativeId)} · tokens: ${formatTokens(usageOf(session))}\n\n`;
+/** A changed value is masked under its key, which can tell that it is a secret. */
+function maskedStep({ library, redactor }: ExportContext, step: Step): CheckpointDetail {
+  const { state: _state, counterparts: _counterparts, ...detail } = readCheckpointDetail(library, step, null);
+  const stateChanges = detail.stateChanges.map(({ path, ...sides }) => {
+    const key = String(path.at(-1));
+    const masked = Object.entries(sides).map(([side, value]) => [
+      side,
+      Object.values(redactor.value({ [key]: value }))[0],
+    ]);
+    return { path, ...Object.fromEntries(masked) } as StateChange;
+  });
+  return redactor.value({ ...detail, stateChanges, state: null, counterparts: [] });
+}
+
+export function* markdownChunks(context: ExportContext, targets: ExportTarget[]): Generator<string> {
+  const { redactor } = context;
+  if (redactor.masks) yield 'Likely secrets were replaced with asterisks.\n\n';
+  for (const { session, checkpoints } of selectForExport(context, targets)) {
+    const [title = '', nativeId = ''] = redactor.value([titleOf(session), session.nativeId]);
+    yield `# ${code(title)}\n\n`;
+    yield `${session.source} session ${code(nativeId)} · tokens: ${formatTokens(usageOf(session))}\n\n`;
     for (const checkpoint of checkpoints) {
-      yield `${stepParagraphs(readCheckpointDetail(library, { session, checkpoint }, null)).join('\n\n')}\n\n`;
+      yield `${stepParagraphs(maskedStep(context, { session, checkpoint })).join('\n\n')}\n\n`;
     }
   }
 }

@@ -14,7 +14,7 @@ import { addStores, syncStores } from '#core/sync/add-stores.ts';
 import type { CheckedInput, Handlers } from '#shared/api.ts';
 import { StepbackError } from '#shared/errors.ts';
 import type { Guidance } from '#shared/model/field.ts';
-import { obstaclesOf } from './obstacles.ts';
+import { IMPORTED, obstaclesOf } from './obstacles.ts';
 
 interface Home {
   source: Source;
@@ -23,6 +23,7 @@ interface Home {
 }
 
 function homeOf({ library, sources }: EngineContext, session: SessionRow): Home {
+  if (session.imported) throw new StepbackError('unsupported', IMPORTED);
   const store = findStore(library, session.store);
   if (!store) throw new StepbackError('unsupported', 'This session has no store to write to.');
   const access = { path: store.path, secret: readSecret(library.path, store.id) };

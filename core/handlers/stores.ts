@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { expireRequests } from '#core/approvals/requests.ts';
 import type { EngineContext } from '#core/context.ts';
+import { looksLikeBundle } from '#core/exchange/bundle/format.ts';
 import type { StoreRow } from '#core/library/history-schema.ts';
 import type { Library } from '#core/library/library.ts';
 import { readSecret, writeSecret } from '#core/library/secrets.ts';
@@ -22,6 +23,7 @@ import type { EngineMethod, Handlers } from '#shared/api.ts';
 import { StepbackError } from '#shared/errors.ts';
 import type { FoundStore, SourceInfo, Store } from '#shared/model/store.ts';
 import manifest from '../../package.json' with { type: 'json' };
+import { importBundles } from './exports.ts';
 
 const PROBLEMS_SHOWN = 50;
 
@@ -97,7 +99,12 @@ export function storeHandlers(
 
     'stores.list': () => activeStores(library).map((store) => toStore(context, store)),
 
-    'stores.add': ({ paths }) => addStores(context, paths, false),
+    'stores.add': async ({ paths }) => {
+      const { bundles = [], stores = [] } = Object.groupBy(paths, (path) =>
+        looksLikeBundle(path) ? 'bundles' : 'stores',
+      );
+      return importBundles(context, bundles, await addStores(context, stores, false));
+    },
 
     'stores.sync': async () => {
       adoptOwnStore(library);

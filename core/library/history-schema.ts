@@ -66,6 +66,10 @@ CREATE TABLE sessions (
   lastActivityAt INTEGER,
   head TEXT,
   missing INTEGER NOT NULL DEFAULT 0,
+  -- It came in a bundle and has no store. The bundle may have had only some steps, or secrets masked.
+  imported INTEGER NOT NULL DEFAULT 0,
+  partial INTEGER NOT NULL DEFAULT 0,
+  redacted INTEGER NOT NULL DEFAULT 0,
   parentId TEXT,
   relation TEXT,
   parentCheckpoint TEXT,
@@ -224,6 +228,9 @@ export interface SessionRow extends UsageColumns {
   lastActivityAt: number | null;
   head: string | null;
   missing: number;
+  imported: number;
+  partial: number;
+  redacted: number;
   parentId: string | null;
   relation: Relation | null;
   parentCheckpoint: string | null;

@@ -1,10 +1,11 @@
+import type { z } from 'zod';
 import type { Json } from '#shared/json.ts';
 import type { Answer } from '#shared/model/approval.ts';
 import type { Guidance } from '#shared/model/field.ts';
 import type { ForkPlan } from '#shared/model/fork.ts';
 import type { PairingForm } from '#shared/model/store.ts';
 import type { BackgroundServer, Hook } from './asking.ts';
-import type { History, KeptCheckpoint } from './history.ts';
+import type { History, KeptCheckpoint, KeptRecord } from './history.ts';
 import type { ApprovalRequest, Batch, NativeRecord, SessionRef } from './updates.ts';
 
 /** Where to look for stores. Sources take the machine from here, so that tests can give them another. */
@@ -140,6 +141,16 @@ export interface Source {
   scrubCursor?(cursor: Json, scrubbing: Scrubbing): Json;
   /** The session, or the state at one checkpoint, in the source's own format. */
   exportNative(history: History, checkpoint: KeptCheckpoint | null): NativeExport;
+  /**
+   * What the native export of a checkpoint reads beside the steps that led to it, for a bundle of that checkpoint:
+   * other checkpoints, and records to be the session's own. Neither may give away a later step.
+   */
+  neededUpTo?(
+    history: History,
+    checkpoint: KeptCheckpoint,
+  ): { checkpoints?: string[]; records?: KeptRecord[] };
+  /** The part of an address that `exportNative` reads. Only this goes into a bundle, so it admits no path. */
+  layoutSchema?: z.ZodType<Json>;
   /** Makes a record of the source's own type readable, as JSON or as a sentence. */
   describeRecord?(record: NativeRecord): Json;
 

@@ -88,6 +88,7 @@ export async function addStores(
     ...report,
     problems: distinct([...unreported, ...report.problems]),
     stores: [...stores].map(([id, store]) => ({ id, ...store })),
+    bundles: [],
     unreadable: searches.filter((search) => !search.storeIds.some(isReadable)).map((search) => search.path),
   };
 }

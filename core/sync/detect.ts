@@ -1,5 +1,6 @@
 import { readdir, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
+import { looksLikeBundle } from '#core/exchange/bundle/format.ts';
 import { causeOf } from '#core/file-errors.ts';
 import { isFolder } from '#core/sources/kit/file-stamp.ts';
 import type { Candidate, Detection, Source } from '#core/sources/source.ts';
@@ -48,6 +49,13 @@ class Search {
   }
 
   async file(path: string, alone: boolean): Promise<void> {
+    if (looksLikeBundle(path)) {
+      this.problems.push({
+        path,
+        message: 'This is a Stepback bundle. Add this file by itself to import it.',
+      });
+      return;
+    }
     try {
       const { candidate, otherwise, broken } = await examineFile(path, alone);
       if (!this.#offer(candidate) && (alone || broken)) this.broken.push({ path, message: otherwise });

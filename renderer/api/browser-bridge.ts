@@ -69,7 +69,9 @@ export function browserBridge(): Bridge {
   };
 }
 
-export function downloadExport({ id, format = 'bundle' }: Input<'exports.plan'>): void {
-  const href = `export?${new URLSearchParams({ id, format })}`;
+export function downloadExport({ id, format = 'bundle', redact }: Input<'exports.plan'>): void {
+  const query = new URLSearchParams({ format, ...(redact && { redact: '' }) });
+  for (const each of [id].flat()) query.append('id', each);
+  const href = `export?${query}`;
   Object.assign(document.createElement('a'), { href, download: '' }).click();
 }

@@ -61,13 +61,15 @@ function dialogFor(dialog: OpenDialog): ReactNode {
     case 'fork':
       return <ForkDialog key={dialog.checkpointId} checkpointId={dialog.checkpointId} />;
     case 'export':
-      return <ExportDialog sessionId={dialog.sessionId} checkpointId={dialog.checkpointId} />;
+      return <ExportDialog sessionIds={[dialog.sessionId]} checkpointId={dialog.checkpointId} />;
     case 'rule':
       return <RuleDialog saved={dialog.rule} />;
     case 'rule-from-call':
       return <RuleFromCallDialog approvalId={dialog.approvalId} number={dialog.call} />;
     case 'delete':
       return <DeleteDialog target={dialog.target} />;
+    case 'export-selection':
+      return <ExportDialog sessionIds={dialog.sessionIds} checkpointId={null} />;
     case 'restore':
       return <RestoreDialog sessionId={dialog.sessionId} />;
   }

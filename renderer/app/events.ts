@@ -1,14 +1,17 @@
 import type { MenuCommand } from '#shared/api.ts';
 import { subscribe } from '../api/client.ts';
+import { exportTicked } from '../sessions/TableFooter.tsx';
 import { pickAndAddStores } from '../stores/adding.ts';
 import { showError } from '../ui/toasts.ts';
 import { recordProgress, useActivity } from './activity.ts';
-import { showApproval, showView } from './navigation.ts';
+import { showApproval, showView, useNavigation } from './navigation.ts';
 import { refresh } from './refresh.ts';
 
-// Fork and export belong to the open session, which listens for them itself.
+// An open session listens for fork and export itself.
 const MENU_ACTIONS: Partial<Record<MenuCommand, () => void>> = {
   'add-file': () => void pickAndAddStores('file').catch(showError),
+  'import-bundle': () => void pickAndAddStores('bundle').catch(showError),
+  export: () => void (useNavigation.getState().route.view === 'sessions' && exportTicked()),
   'add-folder': () => void pickAndAddStores('folder').catch(showError),
   'show-inbox': () => showView('inbox'),
   'show-sessions': () => showView('sessions'),

@@ -20,6 +20,7 @@ export type OpenDialog =
   | { type: 'export'; sessionId: string; checkpointId: string | null }
   | { type: 'rule'; rule?: Rule }
   | { type: 'rule-from-call'; approvalId: string; call: number }
+  | { type: 'export-selection'; sessionIds: string[] }
   | { type: 'restore'; sessionId: string };
 
 export const useNavigation = create<{ route: Route; dialog: OpenDialog | null }>(() => ({

@@ -6,40 +6,48 @@ import { call, IN_BROWSER } from '../api/client.ts';
 import { useAction, useApi } from '../api/queries.ts';
 import { closeDialog } from '../app/navigation.ts';
 import { Button } from '../ui/Button.tsx';
-import { Callout, Failure } from '../ui/Callout.tsx';
+import { Failure } from '../ui/Callout.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Segmented } from '../ui/Segmented.tsx';
 import { showToast } from '../ui/toasts.ts';
+import { SecretsPreview } from './SecretsPreview.tsx';
 import './export.css';
 
 const FORMATS: Record<ExportFormat, { label: string; note: string }> = {
-  bundle: { label: 'Stepback JSON', note: 'Versioned, and the same shape for every source.' },
+  bundle: { label: 'Stepback JSON', note: 'A bundle that any Stepback can import.' },
   native: { label: 'Native', note: 'The records as the agent wrote them.' },
   markdown: { label: 'Markdown', note: 'The conversation, for people to read.' },
 };
 
 export function ExportDialog({
-  sessionId,
+  sessionIds,
   checkpointId,
 }: {
-  sessionId: string;
+  sessionIds: string[];
   checkpointId: string | null;
 }): ReactNode {
   const [scope, setScope] = useState<'step' | 'session'>('step');
   const [format, setFormat] = useState<ExportFormat>('bundle');
+  const [redact, setRedact] = useState(false);
   const step = useApi('checkpoints.get', checkpointId ? { id: checkpointId } : null).data;
-  const id = scope === 'step' && checkpointId ? checkpointId : sessionId;
+  const id = scope === 'step' && checkpointId ? checkpointId : sessionIds;
+  const preview = useApi('exports.preview', { id, format }, { once: true });
+  const several = sessionIds.length > 1;
   const save = useAction(async () => {
-    const { fileName } = await call('exports.plan', { id, format });
+    const { fileName } = await call('exports.plan', { id, format, redact });
     if (IN_BROWSER) {
-      downloadExport({ id, format });
+      downloadExport({ id, format, redact });
       return closeDialog();
     }
     const path = await call('host.pickSavePath', { title: 'Export', suggestion: fileName });
     if (!path) return;
-    const written = await call('exports.write', { id, format, path });
+    const written = await call('exports.write', { id, format, redact, path });
     closeDialog();
-    showToast({ tone: 'success', text: `Exported ${plural(written.bytes, 'byte')} to ${written.path}` });
+    const text = `Exported ${plural(written.bytes, 'byte')} to ${written.path}`;
+    // The preview may not have been ready, or the run may have gone on since.
+    const { count } = written.secrets;
+    if (redact || count === 0) showToast({ tone: 'success', text });
+    else showToast({ tone: 'warning', text: `${text}, with ${plural(count, 'likely secret')} not masked.` });
   });
   const footer = (
     <>
@@ -50,7 +58,7 @@ export function ExportDialog({
     </>
   );
   return (
-    <Dialog title="Export" footer={footer}>
+    <Dialog title={several ? `Export ${plural(sessionIds.length, 'session')}` : 'Export'} footer={footer}>
       {checkpointId && (
         <Segmented
           label="What to export"
@@ -66,17 +74,23 @@ export function ExportDialog({
               type="radio"
               name="format"
               checked={option === format}
+              disabled={several && option === 'native'}
               onChange={() => setFormat(option)}
             />
             <strong>{FORMATS[option].label}</strong>
-            <span className="muted">{FORMATS[option].note}</span>
+            <span className="muted">
+              {several && option === 'native' ? 'One session at a time.' : FORMATS[option].note}
+            </span>
           </label>
         ))}
       </fieldset>
-      <Callout tone="neutral">
-        An export holds whatever secrets the run does. Read it before you share it.
-      </Callout>
-      <Failure error={save.error} />
+      <label className="export-redact row">
+        <input type="checkbox" checked={redact} onChange={(event) => setRedact(event.target.checked)} />
+        <strong>Mask secrets</strong>
+        <span className="muted">API keys, tokens, private keys and passwords.</span>
+      </label>
+      {!preview.error && <SecretsPreview secrets={preview.data?.secrets} redact={redact} />}
+      <Failure error={save.error ?? preview.error} />
     </Dialog>
   );
 }

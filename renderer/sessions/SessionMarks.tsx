@@ -1,4 +1,4 @@
-import { Archive, Bot, GitFork, Pin } from 'lucide-react';
+import { Archive, Bot, GitFork, Import, Pin } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Session } from '#shared/model/session.ts';
 import { Tag } from '../ui/Status.tsx';
@@ -11,6 +11,13 @@ export function SessionMarks({ session }: { session: Session }): ReactNode {
       {session.pinned && <Tag icon={Pin}>pinned</Tag>}
       {session.relation && <Tag icon={RELATION_ICONS[session.relation]}>{session.relation}</Tag>}
       {session.example && <Tag>{session.demo ? 'demo' : 'example'}</Tag>}
+      {session.imported && (
+        <Tag icon={Import} title="It came in a bundle, and no store here has it">
+          {['imported', session.imported.partial && 'in part', session.imported.redacted && '· redacted']
+            .filter(Boolean)
+            .join(' ')}
+        </Tag>
+      )}
       {session.kept && (
         <Tag icon={Archive} title="The agent no longer has this session">
           kept by Stepback

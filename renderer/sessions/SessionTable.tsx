@@ -2,8 +2,7 @@
 // oxlint-disable jsx-a11y/click-events-have-key-events, jsx-a11y/control-has-associated-label -- The grid takes the keys, and cells are named by their content.
 import { functionalUpdate, useTable } from '@tanstack/react-table';
 import { ArrowDown, ArrowUp, SearchX } from 'lucide-react';
-import { useEffect, useMemo, useRef, type KeyboardEvent, type ReactNode } from 'react';
-import { plural } from '#shared/format.ts';
+import { useEffect, useMemo, useRef, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react';
 import type { SessionSortKey } from '#shared/model/session.ts';
 import { call } from '../api/client.ts';
 import { useVirtualPages } from '../api/virtual-pages.ts';
@@ -14,6 +13,8 @@ import { Empty, ErrorState, Loading } from '../ui/States.tsx';
 import { showError } from '../ui/toasts.ts';
 import { columns, features } from './columns.tsx';
 import { setFilters, useSessionList } from './filters.ts';
+import { TableFooter } from './TableFooter.tsx';
+import { clearTicks, tickRange, toggleTick, useTicks } from './ticks.ts';
 import { useSteadyRows } from './use-steady-rows.ts';
 
 const ROW_HEIGHT = 34;
@@ -37,6 +38,7 @@ export function SessionTable(): ReactNode {
   const { filters, subagents, sort, descending, selected } = useSessionList();
   const input = { ...filters, subagents, sort, descending };
   const inputKey = JSON.stringify(input);
+  const ticks = useTicks();
   const scroller = useRef<HTMLDivElement>(null);
   const { total, error, outdated, virtualizer, slots, rowAt } = useVirtualPages('sessions.list', input, {
     scroller,
@@ -86,6 +88,15 @@ export function SessionTable(): ReactNode {
     if (event.target !== event.currentTarget) return;
     if (event.key === 'Enter' && selected) showSession(selected.id);
     const from = selectedInView >= 0 ? firstIndex + selectedInView : (selected?.index ?? -1);
+    if (event.key === 'Escape') clearTicks();
+    if (event.key === ' ' && selected) {
+      event.preventDefault();
+      toggleTick(selected.id, from);
+    }
+    if (event.key === 'a' && (event.ctrlKey || event.metaKey) && total) {
+      event.preventDefault();
+      tickRange(input, 0, total - 1).catch(showError);
+    }
     moveByKey(event, from, total ?? 0, (index) => void select(index).catch(showError));
   };
 
@@ -138,9 +149,12 @@ export function SessionTable(): ReactNode {
             >
               {table.getRowModel().rows.map((row) => {
                 const index = loaded[row.index]?.index ?? 0;
-                const open = (): void => {
+                const onClick = (event: MouseEvent): void => {
                   useSessionList.setState({ selected: { id: row.id, index } });
-                  showSession(row.id);
+                  const onBox = (event.target as Element).closest('.session-tick');
+                  if (event.shiftKey) tickRange(input, ticks.anchor, index).catch(showError);
+                  else if (onBox || event.ctrlKey || event.metaKey) toggleTick(row.id, index);
+                  else showSession(row.id);
                 };
                 return (
                   <div
@@ -151,10 +165,22 @@ export function SessionTable(): ReactNode {
                     style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT }}
                     aria-rowindex={index + 2}
                     aria-selected={row.id === selected?.id}
-                    onClick={open}
+                    onClick={onClick}
                   >
                     {row.getAllCells().map((cell) => (
                       <div key={cell.id} role="gridcell" data-column={cell.column.id}>
+                        {cell.column.id === 'title' && (
+                          <span className="session-tick">
+                            <input
+                              type="checkbox"
+                              aria-label="Select"
+                              tabIndex={-1}
+                              checked={ticks.ids.has(row.id)}
+                              readOnly
+                              onMouseDown={(event) => event.preventDefault()}
+                            />
+                          </span>
+                        )}
                         <table.FlexRender cell={cell} />
                       </div>
                     ))}
@@ -165,7 +191,7 @@ export function SessionTable(): ReactNode {
           </div>
         )}
       </div>
-      <output className="table-footer muted small figure">{ready && plural(total, 'session')}</output>
+      <TableFooter total={total} />
     </>
   );
 }

@@ -30,7 +30,7 @@ export function AddStoreDialog(): ReactNode {
             <input
               className="input mono grow"
               aria-label="Path"
-              placeholder="Path of a file or folder"
+              placeholder="Path of a file, a folder or an exported bundle"
               spellCheck={false}
               value={typed}
               onChange={(event) => setTyped(event.target.value)}

@@ -13,21 +13,41 @@ export function announceRead({ sessions, checkpoints, problems }: SyncReport): v
   showToast({ tone: problems.length > 0 ? 'warning' : 'success', text, problems });
 }
 
+function announceImport({ bundles, checkpoints, problems }: AddReport): void {
+  const sessions = bundles.flatMap((bundle) => bundle.sessions);
+  const written = sessions.filter(({ outcome }) => outcome === 'added' || outcome === 'updated');
+  const skipped = sessions.flatMap(({ title, reason }) =>
+    reason ? { path: title, message: `Skipped. ${reason}` } : [],
+  );
+  showToast({
+    tone: problems.length + skipped.length > 0 ? 'warning' : 'success',
+    text:
+      written.length === 0
+        ? 'Nothing new was imported.'
+        : `Imported ${plural(written.length, 'session')}, with ${plural(checkpoints, 'new step')}.`,
+    problems: [...problems, ...skipped],
+  });
+}
+
 /** Tells the user how it went, unless the "Add store" dialog is open to show what was unreadable. */
-export async function addStores(paths: string[]): Promise<AddReport> {
-  const report = await call('stores.add', { paths });
+export async function addStores(
+  paths: string[],
+  method: 'stores.add' | 'bundles.import' = 'stores.add',
+): Promise<AddReport> {
+  const report = await call(method, { paths });
   void queryClient.invalidateQueries();
   const inDialog = useNavigation.getState().dialog?.type === 'add-store';
   if (report.unreadable.length < paths.length) {
     if (inDialog) closeDialog();
-    announceRead(report);
+    if (report.stores.length === 0 && report.bundles.length > 0) announceImport(report);
+    else announceRead(report);
   } else if (!inDialog) {
     showToast({ tone: 'error', text: 'Nothing could be read.', problems: report.problems });
   }
   return report;
 }
 
-export async function pickAndAddStores(kind: 'file' | 'folder'): Promise<AddReport | null> {
+export async function pickAndAddStores(kind: 'file' | 'folder' | 'bundle'): Promise<AddReport | null> {
   const paths = await call('host.pickStores', { kind });
-  return paths.length > 0 ? addStores(paths) : null;
+  return paths.length > 0 ? addStores(paths, kind === 'bundle' ? 'bundles.import' : 'stores.add') : null;
 }

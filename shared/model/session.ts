@@ -38,6 +38,8 @@ export interface Session {
   demo: boolean;
   /** The agent no longer has it: "kept by Stepback". */
   kept: boolean;
+  /** Set when it came in a bundle, and no store here has it. */
+  imported: { partial: boolean; redacted: boolean } | null;
   /** Listed before the rest, in any order. */
   pinned: boolean;
 }

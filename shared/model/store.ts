@@ -1,3 +1,4 @@
+import type { ImportedBundle } from './exchange.ts';
 import type { Guidance } from './field.ts';
 
 export interface Problem {
@@ -52,6 +53,7 @@ export interface SyncReport {
 
 export interface AddReport extends SyncReport {
   stores: (FoundStore & { id: string })[];
+  bundles: ImportedBundle[];
   /** The given paths that yielded nothing readable. Each has an entry in `problems`. */
   unreadable: string[];
 }

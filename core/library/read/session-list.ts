@@ -26,7 +26,7 @@ const LISTED = `(
     coalesce(:waiting ->> ('$."' || sessions.id || '"'), 0) AS pendingCount,
     CASE
       WHEN :waiting ->> ('$."' || sessions.id || '"') THEN 'waiting'
-      WHEN status IN ('running', 'waiting') AND (missing OR removed) THEN 'idle'
+      WHEN status IN ('running', 'waiting') AND (missing OR removed OR imported) THEN 'idle'
       WHEN status = 'running' AND coalesce(lastActivityAt, 0) < :quietSince THEN 'idle'
       ELSE status
     END AS shownStatus
@@ -97,6 +97,7 @@ export function toSession(row: ListedRow): Session {
     example: Boolean(row.example),
     demo: isDemoStore(row.example, row.storePath),
     kept: Boolean(row.missing),
+    imported: row.imported ? { partial: Boolean(row.partial), redacted: Boolean(row.redacted) } : null,
     pinned: Boolean(row.pinned),
   };
 }

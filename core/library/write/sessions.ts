@@ -24,7 +24,7 @@ export interface SessionChange {
 function speaksFor(library: Library, store: StoreRow, session: SessionRow, facts: SessionFacts): boolean {
   if (session.store === store.id) return true;
   if (facts.missing) return false;
-  if (session.missing || findStore(library, session.store)?.removed) return true;
+  if (session.missing || session.imported || findStore(library, session.store)?.removed) return true;
   return (facts.lastActivityAt ?? 0) >= (session.lastActivityAt ?? 0);
 }
 
@@ -78,6 +78,13 @@ function writeFacts(library: Library, session: SessionRow, facts: SessionFacts, 
   if (details) history.patch('session_details', details, { fields, notices, address });
 }
 
+/** Forks and restores write to the store, so nothing of a bundle's may steer them. */
+function forgetImport({ history }: Library, session: SessionRow): void {
+  history.patch('sessions', session, { imported: 0, partial: 0, redacted: 0 });
+  history.run(`UPDATE session_details SET address = 'null' WHERE key = ?`, session.key);
+  history.run('DELETE FROM parts WHERE session = ? AND checkpoint = ?', session.key, SESSION_ITSELF);
+}
+
 export function writeSession(
   library: Library,
   store: StoreRow,
@@ -96,6 +103,7 @@ export function writeSession(
 
   const speaks = speaksFor(library, store, session, update);
   if (speaks) {
+    if (session.imported) forgetImport(library, session);
     const takesOver = history.patch('sessions', session, { store: store.id }).length > 0;
     writeFacts(library, session, takesOver ? { ...update, missing: false } : update, ledger);
     const owner = {

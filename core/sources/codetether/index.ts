@@ -3,7 +3,7 @@ import { approvalChannel } from './approvals/channel.ts';
 import { PAIRING_FORM, pairServer } from './approvals/server.ts';
 import { detect, discover } from './find.ts';
 import { prepareFork, restore } from './fork.ts';
-import { exportNative } from './kept-session.ts';
+import { exportNative, neededUpTo } from './kept-session.ts';
 import { layoutOf, watchStore } from './layout.ts';
 import { CodetetherReader } from './reader.ts';
 
@@ -16,6 +16,7 @@ export const codetether: Source = {
   watch: watchStore,
   open: (store) => new CodetetherReader(store),
   exportNative,
+  neededUpTo,
   approvals: approvalChannel,
   prepareFork,
   restore,

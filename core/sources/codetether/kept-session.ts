@@ -2,7 +2,7 @@ import { StepbackError } from '#shared/errors.ts';
 import { asObject, parseJson, type JsonObject } from '#shared/json.ts';
 import type { History, KeptCheckpoint } from '../history.ts';
 import { decodeText } from '../kit/json-file.ts';
-import type { NativeExport } from '../source.ts';
+import type { NativeExport, Source } from '../source.ts';
 import { withMessages } from './format.ts';
 import { SESSION_PART, THREAD_PART } from './session-update.ts';
 
@@ -49,6 +49,14 @@ function nativeContent(history: History, checkpoint: KeptCheckpoint | null): Uin
   const stored = checkpoint ?? (history.records(null).length === 0 ? history.head() : null);
   return (stored && history.records(stored.nativeId)[0]?.bytes) ?? keptFile(history);
 }
+
+/** The session file, less its messages. A session that was never saved has one step, and only its log. */
+export const neededUpTo: Source['neededUpTo'] = (history) => {
+  const file = history.records(null).find(({ key }) => key === SESSION_PART);
+  return {
+    records: file ? [{ ...file, bytes: Buffer.from(sessionWith(history, [])) }] : history.records(null),
+  };
+};
 
 export function exportNative(history: History, checkpoint: KeptCheckpoint | null): NativeExport {
   const [only, ...others] = history.records(null);

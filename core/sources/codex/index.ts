@@ -3,6 +3,7 @@ import { withNewlines } from '../kit/transcript/write.ts';
 import type { Source } from '../source.ts';
 import { prepareFork } from './fork.ts';
 import { hook } from './hook.ts';
+import { layoutSchema, neededUpTo } from './bundled.ts';
 import { linesOf, wholeRollout } from './kept-lines.ts';
 import { detect, discover, layout } from './layout.ts';
 import { openStore } from './reader.ts';
@@ -23,6 +24,8 @@ export const codex: Source = {
     extension: 'jsonl',
     chunks: () => withNewlines(linesOf(wholeRollout(history, checkpoint?.nativeId ?? null))),
   }),
+  neededUpTo,
+  layoutSchema,
   approvals: {
     obstacle:
       'A rollout cannot carry a decision. Codex asks through its background server or a hook: switch one on ' +

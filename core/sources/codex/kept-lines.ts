@@ -21,7 +21,9 @@ export function addressOf(history: History): Address {
 /** The header and whatever else comes before the rollout's first step. */
 function leadingRecords(history: History, { rollout, headerOrder, firstStep }: KeptRollout): KeptRecord[] {
   // A file that was rewritten leaves the leading lines of its earlier form behind.
-  const end = (firstStep === null ? undefined : history.records(firstStep)[0]?.order) ?? Infinity;
+  // A session that was imported in part may lack the step.
+  const hasStep = history.checkpoints().some(({ nativeId }) => nativeId === firstStep);
+  const end = (hasStep ? history.records(firstStep)[0]?.order : undefined) ?? Infinity;
   return history
     .records(null)
     .filter(({ key, order }) => key.startsWith(`${rollout}:`) && order >= (headerOrder ?? 0) && order < end);
@@ -39,7 +41,7 @@ function withoutOverlap(records: KeptRecord[]): KeptRecord[] {
 }
 
 /** A rollback leaves the undone lines in place for Codex to skip, so they come along. */
-function stepsUpTo(history: History, last: string | null): string[] {
+export function stepsUpTo(history: History, last: string | null): string[] {
   const before = new Map(history.checkpoints().map(({ nativeId, parent }) => [nativeId, parent]));
   for (const [step, undone] of addressOf(history).rollouts.flatMap(({ rollbacks }) => rollbacks))
     before.set(step, undone);

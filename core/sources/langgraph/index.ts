@@ -2,7 +2,7 @@ import { watchDatabase } from '../kit/watch-targets.ts';
 import type { Candidate, Detection, Source } from '../source.ts';
 import { describeRecord } from './decode/records.ts';
 import { resumeRows } from './sqlite/channel.ts';
-import { exportNative } from './sqlite/export.ts';
+import { exportedIds, exportNative } from './sqlite/export.ts';
 import { prepareFork } from './sqlite/fork.ts';
 import { SaverReader } from './sqlite/reader.ts';
 import { COLUMNS, schemaFault } from './sqlite/schema.ts';
@@ -30,6 +30,7 @@ export const langgraph: Source = {
   watch: (store) => [watchDatabase(store)],
   open: (store) => new SaverReader(store),
   exportNative,
+  neededUpTo: (history, checkpoint) => ({ checkpoints: exportedIds(history, checkpoint) }),
   describeRecord,
   approvals: resumeRows,
   prepareFork,

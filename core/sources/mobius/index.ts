@@ -12,7 +12,7 @@ import { fileFormat } from './files.ts';
 import { prepareFork } from './fork.ts';
 import { gatewayChannel } from './gateway/channel.ts';
 import { pair, pairingForm } from './gateway/pairing.ts';
-import { exportNative } from './rebuild.ts';
+import { exportNative, neededUpTo } from './rebuild.ts';
 import { DATABASE_NAME, databaseOf, isStateFolder } from './store.ts';
 
 const files = folderSource(fileFormat);
@@ -67,6 +67,7 @@ export const mobius: Source = {
   open,
   scrubCursor,
   exportNative,
+  neededUpTo,
   approvals: gatewayChannel,
   prepareFork,
   pairing: { form: pairingForm, pair },

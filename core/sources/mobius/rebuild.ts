@@ -1,9 +1,9 @@
 import { StepbackError } from '#shared/errors.ts';
-import { isJsonObject, type Json, type JsonObject } from '#shared/json.ts';
+import { asObject, isJsonObject, type Json, type JsonObject } from '#shared/json.ts';
 import { causeOf } from '#core/file-errors.ts';
 import type { History, KeptCheckpoint } from '../history.ts';
 import { parseJsonBytes } from '../kit/json-file.ts';
-import type { NativeExport } from '../source.ts';
+import type { NativeExport, Source } from '../source.ts';
 import { parseStored, storedBytes, type Stored } from './checkpoint.ts';
 import { isKnownKey } from './fields.ts';
 
@@ -73,6 +73,20 @@ export function transcriptThrough(
   return last ? { items: rows.flatMap(({ items }) => items), sequence: last.sequence } : null;
 }
 
+const BLANK_PART = 'blank checkpoint';
+
+/** What a rebuilt step's export is modelled on. A session that was imported in part has only the blank. */
+function blankOf(history: History): JsonObject {
+  const kept = history.records(null).find(({ key }) => key === BLANK_PART);
+  return kept ? asObject(parseJsonBytes(kept.bytes)) : cleanCheckpoint(latestStored(history).json, {});
+}
+
+export const neededUpTo: Source['neededUpTo'] = (history, { nativeId }) => {
+  if (storedBytes(history, nativeId)) return {};
+  const bytes = Buffer.from(JSON.stringify(blankOf(history)));
+  return { records: [{ key: BLANK_PART, order: 0, type: 'json', bytes }] };
+};
+
 /** A stored checkpoint exactly as it was. For any other step, one that holds the transcript so far. */
 export function exportNative(history: History, checkpoint: KeptCheckpoint | null): NativeExport {
   const content = (): Uint8Array | string => {
@@ -80,7 +94,7 @@ export function exportNative(history: History, checkpoint: KeptCheckpoint | null
     const bytes = storedBytes(history, checkpoint.nativeId);
     if (bytes) return bytes;
     const { items = [], sequence = 0 } = transcriptThrough(history, checkpoint) ?? {};
-    return JSON.stringify(cleanCheckpoint(latestStored(history).json, { sequence, context: items }));
+    return JSON.stringify(cleanCheckpoint(blankOf(history), { sequence, context: items }));
   };
   return { extension: 'json', chunks: () => [content()] };
 }

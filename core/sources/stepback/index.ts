@@ -1,9 +1,9 @@
 import { dirname } from 'node:path';
 import { asObject } from '#shared/json.ts';
-import type { History, KeptCheckpoint } from '../history.ts';
+import type { History, KeptCheckpoint, KeptRecord } from '../history.ts';
 import { fitShape } from '../kit/shape.ts';
 import { transcriptSource } from '../kit/transcript/source.ts';
-import { bytesOf, recordsInOrder, withNewlines } from '../kit/transcript/write.ts';
+import { bytesOf, ownAmong, recordsInOrder, withNewlines } from '../kit/transcript/write.ts';
 import type { Candidate, Detection, Source } from '../source.ts';
 import { prepareFork } from './fork.ts';
 import { journalFormat } from './format.ts';
@@ -15,12 +15,12 @@ function detect(candidate: Candidate): Detection | null {
   return fit.fits ? { store: candidate.alone ? candidate.path : dirname(candidate.path) } : fit;
 }
 
-function recordsOf(history: History, checkpoint: KeptCheckpoint | null): Iterable<Uint8Array> {
+function recordsOf(history: History, checkpoint: KeptCheckpoint | null): KeptRecord[] {
   const steps = (checkpoint ? history.pathTo(checkpoint.nativeId) : history.checkpoints()).map(
     (step) => step.nativeId,
   );
   const end = checkpoint ? (history.records(checkpoint.nativeId)[0]?.order ?? 0) : Infinity;
-  return bytesOf(recordsInOrder(history, [null, ...steps]).filter(({ order }) => order <= end));
+  return recordsInOrder(history, [null, ...steps]).filter(({ order }) => order <= end);
 }
 
 /** The runs of agents that use `stepback/agent` or `stepback gate`. */
@@ -34,8 +34,9 @@ export const stepback: Source = {
   detect,
   exportNative: (history, checkpoint) => ({
     extension: 'jsonl',
-    chunks: () => withNewlines(recordsOf(history, checkpoint)),
+    chunks: () => withNewlines(bytesOf(recordsOf(history, checkpoint))),
   }),
+  neededUpTo: (history, checkpoint) => ({ records: ownAmong(history, recordsOf(history, checkpoint)) }),
   approvals: { obstacle: 'Its agent asks for itself, with `run.ask` or `stepback gate`.' },
   prepareFork,
 };

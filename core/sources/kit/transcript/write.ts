@@ -10,6 +10,12 @@ export function recordsInOrder(history: History, checkpoints: (string | null)[])
   return checkpoints.flatMap((id) => history.records(id)).sort((left, right) => left.order - right.order);
 }
 
+/** Those of `records` that belong to no checkpoint. */
+export function ownAmong(history: History, records: KeptRecord[]): KeptRecord[] {
+  const keys = new Set(records.map(({ key }) => key));
+  return history.records(null).filter(({ key }) => keys.has(key));
+}
+
 export function* bytesOf(records: Iterable<KeptRecord>): Generator<Uint8Array> {
   for (const record of records) yield record.bytes;
 }

@@ -5,20 +5,23 @@ import { keptRows } from '../decode/records.ts';
 import type { CheckpointRow } from '../decode/rows.ts';
 import { newStore } from './new-store.ts';
 
+/** A checkpoint comes with its ancestors and the subgraphs that they ran. */
+export function exportedIds(history: History, checkpoint: KeptCheckpoint | null): string[] {
+  const ids = history.checkpoints().map(({ nativeId }) => nativeId);
+  if (!checkpoint) return ids;
+  const path = history.pathTo(checkpoint.nativeId);
+  const subgraphs = subgraphsByRoot(history, keptRows(history));
+  const inner = path.flatMap(({ nativeId }) => subgraphs.get(nativeId) ?? []);
+  const wanted = new Set([
+    ...path.map(({ nativeId }) => nativeId),
+    ...inner.filter((id) => checkpoint.namespace === '' || id < checkpoint.nativeId),
+  ]);
+  return ids.filter((id) => wanted.has(id));
+}
+
 function* exportedRows(history: History, checkpoint: KeptCheckpoint | null): Generator<CheckpointRow> {
   const rows = keptRows(history);
-  let ids = history.checkpoints().map(({ nativeId }) => nativeId);
-  if (checkpoint) {
-    const path = history.pathTo(checkpoint.nativeId);
-    const subgraphs = subgraphsByRoot(history, rows);
-    const inner = path.flatMap(({ nativeId }) => subgraphs.get(nativeId) ?? []);
-    const wanted = new Set([
-      ...path.map(({ nativeId }) => nativeId),
-      ...inner.filter((id) => checkpoint.namespace === '' || id < checkpoint.nativeId),
-    ]);
-    ids = ids.filter((id) => wanted.has(id));
-  }
-  for (const id of ids) {
+  for (const id of exportedIds(history, checkpoint)) {
     const row = rows.load(id);
     if (row) yield row;
   }

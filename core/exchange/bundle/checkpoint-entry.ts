@@ -1,0 +1,82 @@
+import type { PartRow } from '#core/library/history-schema.ts';
+import { findParent, type Step } from '#core/library/read/lookup.ts';
+import { readBody, readPartItems, readParts } from '#core/library/read/step-content.ts';
+import { listCheckpoints } from '#core/library/read/timeline.ts';
+import { StepbackError } from '#shared/errors.ts';
+import type { ExportContext } from '../selection.ts';
+import { MIN_PATCH_BYTES, spell, spellPatch } from './records.ts';
+import type { BundleRecord, Entry } from './schema.ts';
+
+/** Secrets are masked in whole records, before they are compared, so none hides across a patch's pieces. */
+function recordOf(
+  { library, redactor }: ExportContext,
+  { type, native }: PartRow,
+  base: PartRow | undefined,
+): BundleRecord | null {
+  if (type === null || native === null) return null;
+  const bytes = redactor.record({ type, bytes: library.content.get(native) });
+  if (!base?.native || base.type === null || bytes.length < MIN_PATCH_BYTES) return { type, ...spell(bytes) };
+  const before = redactor.again({ type: base.type, bytes: library.content.get(base.native) });
+  return spellPatch(type, before, bytes);
+}
+
+/** A large record is a patch on the one with the same key among `parentParts`. */
+export function partEntry(context: ExportContext, part: PartRow, parentParts: PartRow[]): Entry<'parts'> {
+  const { library, redactor } = context;
+  const base = parentParts.find(({ name }) => name === part.name);
+  return {
+    key: redactor.identifier(part.name),
+    order: part.sortOrder,
+    items: redactor.value(readPartItems(library, part)),
+    native: recordOf(context, part, base),
+  };
+}
+
+export function checkpointEntry(context: ExportContext, step: Step): Entry<'checkpoints'> {
+  const { library, redactor } = context;
+  const { session, checkpoint } = step;
+  const [summary] = listCheckpoints(library, session, { offset: checkpoint.position, limit: 1 }, true).rows;
+  if (!summary) throw new StepbackError('not-found', `There is no checkpoint "${checkpoint.id}".`);
+  const { namespace, node, next, preview, error } = summary;
+  const { state, fields, context: keys } = readBody(library, checkpoint);
+  const parent = findParent(library, step);
+  const parentParts = parent ? readParts(library, session.key, parent.key) : [];
+  const revisions = library.history.all<{ name: string; type: string; native: number; replacedAt: number }>(
+    'SELECT * FROM revisions WHERE session = ? AND checkpoint = ? ORDER BY replacedAt, name, native',
+    session.key,
+    checkpoint.key,
+  );
+  return {
+    id: summary.id,
+    nativeId: redactor.identifier(summary.nativeId),
+    parentId: summary.parentId,
+    parentNativeId: checkpoint.parent,
+    order: checkpoint.sortOrder,
+    step: summary.step,
+    at: summary.at,
+    durationMs: summary.durationMs,
+    origin: summary.origin,
+    kind: summary.kind,
+    usage: summary.usage,
+    forkInstead: checkpoint.forkInstead,
+    ...redactor.value({
+      forkObstacle: checkpoint.forkObstacle,
+      namespace,
+      node,
+      next,
+      preview,
+      error,
+      state,
+      fields,
+      context: keys,
+    }),
+    parts: readParts(library, session.key, checkpoint.key).map((part) =>
+      partEntry(context, part, parentParts),
+    ),
+    revisions: revisions.map(({ name, type, native, replacedAt }) => ({
+      key: name,
+      replacedAt,
+      native: { type, ...spell(redactor.record({ type, bytes: library.content.get(native) })) },
+    })),
+  };
+}
