@@ -8,7 +8,14 @@ import type { ApprovalRequest, SessionRef } from '#core/sources/updates.ts';
 import { sameJson, type Json } from '#shared/json.ts';
 import type { Decision, RequestedCall } from '#shared/model/approval.ts';
 import type { Guidance } from '#shared/model/field.ts';
-import { answerOf, changeApproval, insertApproval, requestOf, requireApproval } from '../records.ts';
+import {
+  answerOf,
+  changeApproval,
+  findApproval,
+  insertApproval,
+  requestOf,
+  requireApproval,
+} from '../records.ts';
 import { ruleOn } from '../rules/apply.ts';
 import { checkAskers, noteGone } from './askers.ts';
 import { openBeacon } from './beacon.ts';
@@ -124,17 +131,18 @@ function record(library: Library, question: Question, asker: string, actor: stri
 
 /** Takes the decision, or gives up if `signal` says so. Returns null while there is reason to wait. */
 function settle(library: Library, id: string, { actor, signal }: AskOptions): Outcome | null {
-  const isOpen = ({ state }: ApprovalRow): boolean => state === 'pending' || state === 'decided';
-  if (requireApproval(library, id).state === 'pending' && !signal?.aborted) return null;
+  const state = findApproval(library, id)?.state;
+  if (!state) return { id, decision: null, detail: 'Its session was deleted.' };
+  if (state === 'pending' && !signal?.aborted) return null;
   return library.approvals.write(() => {
     const row = requireApproval(library, id);
-    if (!isOpen(row)) return { id, decision: null, detail: row.detail };
+    if (row.state !== 'pending' && row.state !== 'decided') return { id, decision: null, detail: row.detail };
     const answer = answerOf(row);
     const ending = signal?.reason instanceof GiveUp ? signal.reason : undefined;
     // A decision that beat the timeout stands. One that nobody is left to act on does not.
     if (answer?.type === 'decisions' && (!signal?.aborted || ending?.state === 'expired')) {
-      const state = requestOf(row).direct?.durable ? 'applied' : 'delivered';
-      changeApproval(library, row, actor, { state, asker: null, handedOver: 1 });
+      const taken = requestOf(row).direct?.durable ? 'applied' : 'delivered';
+      changeApproval(library, row, actor, { state: taken, asker: null, handedOver: 1 });
       return { id, decision: answer.decisions[0] ?? null, detail: row.detail };
     }
     if (!signal?.aborted) return null;

@@ -1,3 +1,4 @@
+import { hasGone } from '#core/approvals/direct/beacon.ts';
 import type { Library } from '../library.ts';
 import { eraseFromIndex } from '../search/indexing.ts';
 import { UsageLedger } from './usage-ledger.ts';
@@ -32,6 +33,12 @@ export function eraseSessions(library: Library, sessionIds: string[]): void {
   history.run(`DELETE FROM sessions WHERE id ${AMONG}`, ids);
   ledger.settle();
   content.sweep(`SELECT record FROM (${RECORD_USES})`);
+  // A process that waits on one of them wakes after the commit, finds it gone, and gives up.
+  const askers = approvals.column<string>(
+    `SELECT asker FROM approvals WHERE asker IS NOT NULL AND sessionId ${AMONG}`,
+    ids,
+  );
+  for (const asker of askers) setImmediate(hasGone, asker);
   approvals.write(() => {
     approvals.run(`DELETE FROM approvals WHERE sessionId ${AMONG}`, ids);
     approvals.run(`DELETE FROM rules WHERE rule ->> '$.scope.sessionId' ${AMONG}`, ids);
