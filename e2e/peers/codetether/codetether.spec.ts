@@ -100,11 +100,11 @@ test('the command on the halted card continues the run', async ({ agent, app }) 
     .toMatchObject({ status: 'completed', notices: [] });
 });
 
-for (const [decide, runs] of [
-  [approve, 1],
-  [reject, 0],
+for (const [decide, runs, outcome] of [
+  [approve, 1, 'runs once'],
+  [reject, 0, 'does not run'],
 ] as const) {
-  test(`an agent waits in the real server, and after "${decide.name}" in the window its tool has ${runs} runs`, async ({
+  test(`an agent waits in the real server, and after "${decide.name}" in the window its tool ${outcome}`, async ({
     agent,
     window,
   }) => {
@@ -126,7 +126,7 @@ for (const [decide, runs] of [
     expect(timesRun(agent)).toBe(runs);
   });
 
-  test(`a call comes back from \`codetether serve\`, and after "${decide.name}" in the window its retry has ${runs} runs`, async ({
+  test(`a call comes back from \`codetether serve\`, and after "${decide.name}" in the window its retry ${outcome}`, async ({
     agent,
     window,
   }) => {
