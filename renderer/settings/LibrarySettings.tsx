@@ -83,7 +83,7 @@ function ExcludedProjects(): ReactNode {
           </li>
         ))}
         <li className="row padded">
-          <p className="grow muted prose">The library keeps nothing of an excluded project.</p>
+          <p className="grow muted prose">The runs of an excluded project are not read.</p>
           <select
             className="input"
             aria-label="Project to exclude"

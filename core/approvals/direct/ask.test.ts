@@ -180,3 +180,11 @@ test('the library is attended until its last window closes', async () => {
   await unattended;
   expect(await isAttended(library)).toBe(false);
 });
+
+test('deleting the session releases its asker with no decision', async () => {
+  const { engine, asking, step } = await setUp();
+  await step(0, used('a'));
+  const { outcome } = await asking();
+  await engine.call('sessions.delete', { ids: ['run'] });
+  expect(await outcome).toMatchObject({ decision: null, detail: 'Its session was deleted.' });
+});
