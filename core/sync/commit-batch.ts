@@ -18,6 +18,7 @@ export interface Commit {
   newCheckpoints: number;
   /** Null when nothing was written. */
   changedSessions: string[] | null;
+  changedApprovals: boolean;
   /** What the rules decided, still to be delivered. */
   ruled: ApprovalRow[];
 }
@@ -37,6 +38,7 @@ export function commitBatch(
   return library.write(() => {
     if (findStore(library, store.id)?.revision !== store.revision) return null;
     const before = rowsWritten();
+    const approvalsBefore = library.approvals.rowsWritten;
     const ledger = new UsageLedger(library);
     const sessions = admit(library, store, batch.sessions ?? []).map((update) => ({
       update,
@@ -79,6 +81,7 @@ export function commitBatch(
       newSessions: sessions.filter((session) => session.isNew).length,
       newCheckpoints: sessions.reduce((count, session) => count + session.newCheckpoints, 0),
       changedSessions: changed ? [...sessions.map((session) => session.id), ...recounted] : null,
+      changedApprovals: library.approvals.rowsWritten > approvalsBefore,
       ruled,
     };
   });

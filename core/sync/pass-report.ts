@@ -25,6 +25,8 @@ export class PassReport {
     this.sessions += commit.newSessions;
     this.checkpoints += commit.newCheckpoints;
     if (commit.changedSessions) this.changed(commit.changedSessions);
+    // An agent is waiting, so this does not wait for the interval.
+    if (commit.changedApprovals) this.#tellChanges();
     this.#tellIfDue();
   }
 
@@ -48,8 +50,13 @@ export class PassReport {
     this.#tell(false);
   }
 
-  #tell(finished: boolean): void {
+  #tellChanges(): void {
     if (this.#untold) this.#emit({ type: 'changed', sessionIds: [...this.#untold] });
+    this.#untold = null;
+  }
+
+  #tell(finished: boolean): void {
+    this.#tellChanges();
     if (this.#showedProgress) {
       const { id: storeId, path } = this.#store;
       this.#emit({
@@ -57,7 +64,6 @@ export class PassReport {
         progress: { storeId, path, ...this.#progress, checkpoints: this.checkpoints, finished },
       });
     }
-    this.#untold = null;
     this.#toldAt = Date.now();
   }
 }
