@@ -177,15 +177,15 @@ test('a rule made from an item decides it and the next, and the audit says so', 
   await screen.goTo(window, 'Audit');
   const records = window.getByRole('listbox', { name: 'Audit' }).getByRole('option');
   await expect(records).toHaveText([
-    /publish.*Rejected by rule/,
-    /ci.*Approved by rule/,
-    /test.*Approved by you/,
+    /Rejected.*publish.*Delivered.*by rule/,
+    /Approved.*ci.*by rule/,
+    /Approved.*test.*by you/,
   ]);
   await records.nth(1).click();
   await expect(screen.callOf(window, 1)).toContainText('npm ci');
   await expect(window.getByRole('list', { name: 'Trail' }).getByRole('listitem')).toHaveText([
     /Waiting.*by hook/,
-    /Decided.*by rule.*Allow Bash when command is the command `npm \*`/,
+    /Decided.*by rule.*Allow Bash when command runs `npm \*`/,
     /Delivered/,
   ]);
   await expectAccessible(window);

@@ -58,7 +58,7 @@ function QuestionInput(props: {
           />
           <span className="prose">
             <Revealed text={label} />
-            {description && <span className="muted"> {visibleText(description)}</span>}
+            {description && <span className="muted"> · {visibleText(description)}</span>}
           </span>
         </label>
       ))}

@@ -50,3 +50,9 @@ export function verdictOf({ calls, answer }: Approval): StatusLook | null {
   if (types.length > 1) return { label: 'Mixed', icon: CheckCheck, tone: 'info' };
   return type === 'edit' ? { ...DECISION_LOOKS.edit, label: 'Edited' } : DECISION_LOOKS[type];
 }
+
+/** For a row, where a tick for a rejection that arrived would read as an approval. */
+export function outcomeOf(approval: Approval): StatusLook {
+  const arrived = approval.finished && (approval.state === 'delivered' || approval.state === 'applied');
+  return (arrived && verdictOf(approval)) || lookOf(approval);
+}

@@ -19,7 +19,6 @@ const PAGE_SIZE = 50;
 function auditRow(approval: Approval): OptionLook {
   const { id, state, decidedBy } = approval;
   const verdict = verdictOf(approval);
-  const decided = verdict && (decidedBy ? `${verdict.label} by ${describeActor(decidedBy)}` : verdict.label);
   return {
     key: id,
     className: 'inbox-row',
@@ -27,8 +26,12 @@ function auditRow(approval: Approval): OptionLook {
     content: (
       <RowContent
         {...whatIsAsked(approval)}
-        look={lookOf(approval)}
-        notes={[decided, approval.sessionTitle]}
+        look={verdict ?? lookOf(approval)}
+        notes={[
+          verdict && STATE_LOOKS[state].label,
+          decidedBy && `decided by ${describeActor(decidedBy)}`,
+          approval.sessionTitle,
+        ]}
         time={<Ago at={approval.updatedAt} />}
       />
     ),

@@ -8,6 +8,7 @@ import { Button } from '../ui/Button.tsx';
 import type { OptionLook } from '../ui/Listbox.tsx';
 import { Split } from '../ui/Split.tsx';
 import { Empty, ErrorState, Loading } from '../ui/States.tsx';
+import { Steady } from '../ui/Steady.tsx';
 import { showError } from '../ui/toasts.ts';
 import { ApprovalDetail, TurnDetail } from './details.tsx';
 import { InboxList } from './InboxList.tsx';
@@ -39,7 +40,7 @@ export function InboxView({ approvalId }: { approvalId?: string | undefined }): 
   const turn = turns.find((each) => turnId(each) === selectedId);
   const waiting = open.filter(({ state }) => WAITING_STATES.includes(state));
   const first = waiting[0] ?? open[0];
-  if (selectedId === null && first) setSelectedId(first.id);
+  if (!approval && !turn && !isUnlisted && first) setSelectedId(first.id);
   const next =
     waiting.find((each) => approval && open.indexOf(each) > open.indexOf(approval)) ??
     waiting.find((each) => each !== approval);
@@ -93,7 +94,7 @@ export function InboxView({ approvalId }: { approvalId?: string | undefined }): 
           takesFocus
         />
       ) : (
-        <p className="grow padded muted">No open approvals.</p>
+        <p className="inbox-none padded muted">No open approvals.</p>
       )}
       {loadMore && (
         <Button variant="quiet" onClick={loadMore}>
@@ -103,9 +104,11 @@ export function InboxView({ approvalId }: { approvalId?: string | undefined }): 
       {section(
         'Your turn',
         rows.turns,
-        <button className="link small" onClick={() => dismiss(turns)}>
-          Dismiss all
-        </button>,
+        <Steady layout={[open.length, ...rows.turns.map(({ key }) => key)].join()}>
+          <button className="link small" onClick={() => dismiss(turns)}>
+            Dismiss all
+          </button>
+        </Steady>,
       )}
       {section('Recently finished', rows.finished)}
     </div>

@@ -3,7 +3,7 @@ import type { Approval } from '#shared/model/approval.ts';
 import type { Turn } from '#shared/model/session.ts';
 import { approvalTitle, summarizeApproval, summarizeValue } from '#shared/summary.ts';
 import { visibleText } from '#shared/visible-text.ts';
-import { lookOf } from '../approvals/looks.ts';
+import { outcomeOf } from '../approvals/looks.ts';
 import type { OptionLook } from '../ui/Listbox.tsx';
 import { baseName } from '../ui/paths.ts';
 import { SESSION_LOOKS, Status, type StatusLook } from '../ui/Status.tsx';
@@ -66,7 +66,7 @@ export function approvalRow(approval: Approval): OptionLook {
     content: (
       <RowContent
         {...whatIsAsked(approval)}
-        look={lookOf(approval)}
+        look={outcomeOf(approval)}
         notes={[project && baseName(project), approval.sessionTitle]}
         time={
           state === 'pending' ? <Elapsed since={approval.requestedAt} /> : <Ago at={approval.updatedAt} />

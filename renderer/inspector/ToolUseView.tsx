@@ -125,7 +125,13 @@ export function ToolUseView({ use, links }: { use: ToolUse; links?: ToolLinks | 
         {(result || links) && <Status {...OUTCOME_LOOKS[result?.outcome ?? 'none']} />}
         {result?.text && <CopyButton text={result.text} what="the result" />}
       </div>
-      {wasEdited && <EditedArguments asked={call?.arguments} edited={edited} ran={result !== undefined} />}
+      {wasEdited && (
+        <EditedArguments
+          asked={call?.arguments}
+          edited={edited}
+          ran={result !== undefined && result.outcome !== 'denied'}
+        />
+      )}
       <div className={`tool-halves ${action?.type ?? ''}`}>
         {(call || action) && !wasEdited && (
           <div className="tool-call">

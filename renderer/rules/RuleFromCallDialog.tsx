@@ -76,7 +76,7 @@ export function RuleFromCallDialog({
     <Dialog title="Make a rule" footer={footer}>
       {rule && approval && asked ? (
         <>
-          <div className="rule-call card">
+          <div className="card">
             <RequestedCallView call={asked} number={number} of={approval.calls.length} />
           </div>
           <RuleFields rule={rule} approval={approval} onChange={setRule} />

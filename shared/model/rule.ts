@@ -40,7 +40,7 @@ export interface Rule extends RuleDraft {
 }
 
 export const CONDITION_VERBS: Record<Condition['kind'], string> = {
-  command: 'is the command',
+  command: 'runs',
   path: 'is a path matching',
   text: 'matches',
   equals: 'equals',

@@ -42,7 +42,7 @@ test('there is no rule at first, and a new one decides only what is asked afterw
     ['decided', `rule ${id}`],
     ['delivered', 'sync'],
   ]);
-  expect(trail[1].detail.detail).toBe('Allow shell when command is the command `ls`, everywhere.');
+  expect(trail[1].detail.detail).toBe('Allow shell when command runs `ls`, everywhere.');
 });
 
 test('a rule keeps to its scope', async () => {
