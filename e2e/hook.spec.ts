@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expectAccessible } from './support/accessibility.ts';
+import { attendedSoon } from './support/attendants.ts';
 import { pendingSoon } from './support/cli.ts';
 import { expect, test as base } from './support/fixtures.ts';
 import type { Running } from './support/processes.ts';
@@ -112,7 +113,8 @@ test('a library whose path needs quoting is reached, and Codex gets only what it
 }) => {
   const library = ['--library', join(scratch.folder, `it's "$HOME" \`id\`!`, 'library.sqlite')];
   const { hook: status } = await cli(...library, 'hook', 'install', 'codex', '--yes');
-  await cli.start([...library, 'serve']).waitFor(/http:/);
+  cli.start([...library, 'serve']);
+  await attendedSoon(library[1]);
   const asking = hook(undefined, status.path);
   await expect.poll(() => cli(...library, 'pending')).toMatchObject([{ choices: ['approve', 'reject'] }]);
   const [{ id }] = await cli(...library, 'pending');
@@ -124,6 +126,7 @@ test('a library whose path needs quoting is reached, and Codex gets only what it
 });
 
 test('bad input, an agent that leaves and the last listener closing give no decision', async ({
+  scratch,
   cli,
   hook,
   start,
@@ -131,7 +134,7 @@ test('bad input, an agent that leaves and the last listener closing give no deci
 }) => {
   await cli('hook', 'install', 'claude-code', '--yes');
   const [first, second] = [cli.start(['serve']), cli.start(['serve'])];
-  for (const serve of [first, second]) await serve.waitFor(/http:/);
+  await attendedSoon(scratch.library, 2);
   for (const input of ['', '{', '[]', JSON.stringify({ ...REQUEST, tool_name: 7 })])
     expect(await hook(input).ended).toMatchObject({
       ...NO_DECISION,

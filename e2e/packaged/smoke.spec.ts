@@ -1,6 +1,7 @@
 import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../../bin/newer-node.js';
+import { attendedSoon } from '../support/attendants.ts';
 import { expect, test } from '../support/fixtures.ts';
 import * as screen from '../support/screens.ts';
 
@@ -51,8 +52,9 @@ test('the packaged app adds a store, approves, forks and exports', async ({ laun
   expect((await app.call('examples.load')).sessions).toBeGreaterThan(0);
 });
 
-test('the packaged app answers a hook, on a machine with no Node', async ({ launch, start }) => {
+test('the packaged app answers a hook, on a machine with no Node', async ({ launch, start, scratch }) => {
   const app = await launch({ executable: join(ROOT, globSync(EXECUTABLES, { cwd: ROOT })[0]) });
+  await attendedSoon(scratch.library);
   const target = { source: 'claude-code', change: 'install' };
   const { path, token } = await app.call('agents.planHook', target);
   await app.call('agents.changeHook', { ...target, token });

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { attendedSoon } from '../../support/attendants.ts';
 import { pendingSoon } from '../../support/cli.ts';
 import * as screen from '../../support/screens.ts';
 import { startInTerminal, type Terminal } from '../../support/terminal.ts';
@@ -116,7 +117,13 @@ test("a subagent's edit is asked in the subagent's session, and an abort ends th
   );
 });
 
-test('with the app closed, it behaves as without the hook', async ({ claude, model, cli, launch }) => {
+test('with the app closed, it behaves as without the hook', async ({
+  claude,
+  model,
+  cli,
+  launch,
+  scratch,
+}) => {
   plan(model, bash('touch unasked'));
   const outcome = async () => {
     const { code, stdout, stderr } = await claude.start(['-p', 'Go', ...MANUAL], { input: '' }).ended;
@@ -128,7 +135,7 @@ test('with the app closed, it behaves as without the hook', async ({ claude, mod
   expect(await cli('audit')).toEqual([]);
 
   const app = await launch();
-  await screen.goTo(app.window, 'Inbox');
+  await attendedSoon(scratch.library);
   const waiting = outcome();
   await screen.openApproval(app.window, 'touch unasked');
   await app.close();
