@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { defineApprovalCommands } from './definitions/approvals.ts';
 import { defineBrowseCommands } from './definitions/browse.ts';
+import { defineDebuggingCommands } from './definitions/debugging.ts';
 import { define, nonEmpty, portNumber } from './definitions/define.ts';
 import { defineHookCommands } from './definitions/hooks.ts';
 import { defineReportCommands } from './definitions/reports.ts';
@@ -33,6 +34,7 @@ export function createProgram(): Command {
     );
   defineStoreCommands(program.commandsGroup('Stores:'));
   defineBrowseCommands(program.commandsGroup('Browsing:'));
+  defineDebuggingCommands(program.commandsGroup('Debugging:'));
   defineReportCommands(program.commandsGroup('Search and usage:'));
   defineApprovalCommands(program.commandsGroup('Approvals:'));
   defineRuleCommands(program);

@@ -18,6 +18,7 @@ import { exportStream, type ExportStream } from './exchange/export.ts';
 import { agentHandlers } from './handlers/agents.ts';
 import { approvalHandlers } from './handlers/approvals.ts';
 import { browseHandlers } from './handlers/browse.ts';
+import { debuggingHandlers } from './handlers/debugging.ts';
 import { demoHandlers } from './handlers/demo.ts';
 import { exampleHandlers } from './handlers/examples.ts';
 import { exportHandlers } from './handlers/exports.ts';
@@ -116,6 +117,7 @@ export function openEngine(options: EngineOptions): Engine {
     ...exampleHandlers(context),
     ...demoHandlers(context),
     ...browseHandlers(context),
+    ...debuggingHandlers(context),
     ...labelHandlers(context),
     ...searchHandlers(context),
     ...usageHandlers(context),

@@ -36,6 +36,9 @@ export function applicationMenu(send: (command: MenuCommand) => void): Menu {
     {
       label: '&View',
       submenu: [
+        item('palette', 'Command Palette…', 'K'),
+        item('shortcuts', 'Keyboard Shortcuts', '/'),
+        SEPARATOR,
         item('show-inbox', 'Inbox', '1'),
         item('show-sessions', 'Sessions', '2'),
         item('show-search', 'Search', '3'),

@@ -12,6 +12,8 @@ import {
 import type { Checkpoint, CheckpointDetail, NodeVisit, RawRecord, StripBar } from './model/checkpoint.ts';
 import { EXPORT_FORMATS } from './model/export-formats.ts';
 import type { ExportSummary } from './model/exchange.ts';
+import type { AlignedSteps, Changes, Comparison, Relative } from './model/comparison.ts';
+import { CONTEXT_KINDS, type ContextEntry, type ContextSummary } from './model/context.ts';
 import type { Guidance } from './model/field.ts';
 import type { Fork, ForkPlan } from './model/fork.ts';
 import type { Item } from './model/item.ts';
@@ -29,6 +31,7 @@ import {
 } from './model/session.ts';
 import type { AddReport, FoundStore, SourceInfo, Store, SyncProgress, SyncReport } from './model/store.ts';
 import type { DiskUse } from './model/upkeep.ts';
+import { TROUBLE_KINDS, type TroubleCounts } from './model/trouble.ts';
 import { USAGE_GROUPINGS, type ModelPrice, type UsageReport } from './model/usage.ts';
 
 export const MAX_PAGE_SIZE = 1000;
@@ -73,6 +76,15 @@ const usageFilters = {
   source: z.string().optional(),
   project: z.string().nullish(),
   examples: z.boolean().default(false),
+};
+/** Each is a checkpoint, for the steps that led to it, or a session, for those that led to its head. */
+const twoRuns = { left: id, right: id };
+const troubleFilter = {
+  sessionId: id,
+  kinds: z
+    .array(z.enum(TROUBLE_KINDS))
+    .min(1)
+    .default([...TROUBLE_KINDS]),
 };
 const rate = z.number().min(0).max(1_000_000);
 const decision = z.discriminatedUnion('type', [
@@ -157,6 +169,40 @@ export const ENGINE_METHODS = {
   /** The conversation as it stood after the step. */
   'checkpoints.context': returns<Page<Item>>()({ id, ...paging }),
   'checkpoints.raw': returns<Page<RawRecord>>()({ id, ...paging }),
+
+  /** Here and in `changes.get`, a session's id stands for its head. */
+  'context.summary': returns<ContextSummary>()({ id }),
+  'context.items': returns<Page<ContextEntry>>()({
+    id,
+    ...paging,
+    part: z.enum(['all', 'dropped', 'added']).default('all'),
+    kind: z.enum(CONTEXT_KINDS).optional(),
+    order: z.enum(['largest', 'conversation']).default('largest'),
+  }),
+  /** `from` is by default the parent of `to`. The scope `step` compares only what the two steps added. */
+  'changes.get': returns<Changes>()({
+    from: id.nullish(),
+    to: id.nullable(),
+    scope: z.enum(['conversation', 'step']).default('conversation'),
+    ...paging,
+  }),
+  'compare.summary': returns<Comparison>()(twoRuns),
+  'compare.steps': returns<Page<AlignedSteps>>()({
+    ...twoRuns,
+    ...paging,
+    onlyDifferences: z.boolean().default(false),
+  }),
+  /** The index of the next row that differs, going round at the end. */
+  'compare.nextDifference': returns<number | null>()({ ...twoRuns, index: z.int(), backwards: z.boolean() }),
+  'compare.family': returns<Page<Relative>>()({ id, ...paging }),
+  'trouble.counts': returns<TroubleCounts>()({ sessionId: id }),
+  /** The steps that have any of these marks, oldest first. */
+  'trouble.list': returns<Page<Checkpoint>>()({ ...troubleFilter, ...paging }),
+  /** Where a position lies among those steps. */
+  'trouble.place': returns<{ before: number; marked: boolean; total: number }>()({
+    ...troubleFilter,
+    position: z.int().min(0),
+  }),
 
   /** Steps that hold every word: newest first, to the hour, or in timeline order within a `sessionId`. */
   'search.query': returns<SearchPage>()({
@@ -288,6 +334,8 @@ export type MenuCommand =
   | 'show-usage'
   | 'show-stores'
   | 'show-settings'
+  | 'palette'
+  | 'shortcuts'
   | 'fork'
   | 'export';
 

@@ -12,7 +12,7 @@ function tokensCell({ usage, inherited, kind }: Checkpoint): string {
   return usage || kind === 'response' ? tokensText(usage) : '';
 }
 
-function summary({ pendingCount, error, tools, preview }: Checkpoint): string {
+export function stepText({ pendingCount, error, tools, preview }: Checkpoint): string {
   const names = [...new Set(tools.flatMap((tool) => tool.name ?? []))].join(', ');
   const parts = [pendingCount > 0 && 'WAITING', error && `FAILED: ${error}`, names && `[${names}]`, preview];
   return oneLine(parts.filter(Boolean).join(' '), 80);
@@ -32,7 +32,7 @@ function checkpointsTable(rows: Checkpoint[]): string {
     { heading: 'NODE', cell: (row) => oneLine(row.node ?? '', 24) },
     { heading: 'TOKENS', cell: tokensCell, right: true },
     { heading: 'FORKABLE', cell: (row) => (row.forkable ? 'yes' : 'no') },
-    { heading: 'WHAT HAPPENED', cell: summary },
+    { heading: 'WHAT HAPPENED', cell: stepText },
   ]);
 }
 

@@ -5,22 +5,13 @@ import type { CheckpointDetail } from '#shared/model/checkpoint.ts';
 import type { SessionDetail } from '#shared/model/session.ts';
 import type { Report } from '../run.ts';
 import { itemText } from '../text/items.ts';
-import { labelled, lines, paragraphs, section } from '../text/layout.ts';
-import { fieldsText, guidanceText, jsonText, timeText, usageText } from '../text/values.ts';
+import { inline, labelled, lines, paragraphs, section } from '../text/layout.ts';
+import { fieldsText, guidanceText, jsonText, stateChangesText, timeText, usageText } from '../text/values.ts';
 import { sessionsTable } from './sessions.ts';
 
 function forkText({ forkObstacle, forkInsteadId }: CheckpointDetail): string {
   if (forkObstacle === null) return 'yes';
   return `no. ${forkObstacle}${forkInsteadId ? ` Fork ${forkInsteadId} instead.` : ''}`;
-}
-
-function changesText({ stateChanges }: CheckpointDetail): string {
-  return labelled(
-    stateChanges.map(({ path, before, after }) => [
-      path.join('.') || 'state',
-      [before, after].map((value) => JSON.stringify(value) ?? '(absent)').join(' → '),
-    ]),
-  );
 }
 
 function checkpointText(step: CheckpointDetail): string {
@@ -43,12 +34,13 @@ function checkpointText(step: CheckpointDetail): string {
       ['Context', step.contextTokens !== null && plural(step.contextTokens, 'token')],
       ['Waiting', step.pendingCount > 0 && plural(step.pendingCount, 'approval')],
       ['Error', step.error],
+      ['Trouble', step.troubles.map(({ text }) => inline(text)).join('\n')],
       ['Forkable', forkText(step)],
     ]),
     carried > 0 && `(${plural(carried, 'item')} carried over from earlier; --json has them.)`,
     ...news.map(itemText),
     section('In other steps', paragraphs(...step.counterparts.map(({ item }) => itemText(item)))),
-    step.parentId !== null && section('State changes', changesText(step)),
+    step.parentId !== null && section('State changes', stateChangesText(step.stateChanges)),
     step.state !== null && section('State', jsonText(step.state)),
     fieldsText(step.fields),
   );

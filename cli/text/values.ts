@@ -2,6 +2,7 @@ import { formatCount, formatField, formatTime, NOT_RECORDED } from '#shared/form
 import type { Json } from '#shared/json.ts';
 import type { Field, Guidance } from '#shared/model/field.ts';
 import { totalTokens, type Usage } from '#shared/model/usage.ts';
+import type { StateChange } from '#shared/state-changes.ts';
 import { labelled, paragraphs, section } from './layout.ts';
 
 export function jsonText(value: Json): string {
@@ -21,6 +22,15 @@ export function usageText(usage: Usage | null): string {
   const field: Field = { name: 'usage', label: '', group: '', format: 'usage', value: { ...usage } };
   const reasoning = usage.reasoning > 0 ? ` (${formatCount(usage.reasoning)} of it reasoning)` : '';
   return formatField(field, 0) + reasoning;
+}
+
+export function stateChangesText(changes: StateChange[]): string {
+  return labelled(
+    changes.map(({ path, before, after }) => [
+      path.join('.') || 'state',
+      [before, after].map((value) => JSON.stringify(value) ?? '(absent)').join(' → '),
+    ]),
+  );
 }
 
 export function fieldsText(fields: Field[]): string {

@@ -8,27 +8,20 @@ import { readSessionDetail } from '#core/library/read/session-detail.ts';
 import { listSessions, sessionFacets } from '#core/library/read/session-list.ts';
 import { listCheckpoints, readNodePath, readStrip } from '#core/library/read/timeline.ts';
 import { sourceNamed } from '#core/sources/lookup.ts';
-import type { EngineMethod, Handlers, Page } from '#shared/api.ts';
+import type { EngineMethod, Handlers } from '#shared/api.ts';
 import type { SessionDetail } from '#shared/model/session.ts';
 import { obstaclesOf } from './obstacles.ts';
+import { pageOf, readerOf } from './reading.ts';
 
 type BrowseMethod = Exclude<
   Extract<EngineMethod, `${'sessions' | 'checkpoints'}.${string}`>,
   'sessions.restore' | 'sessions.delete' | 'sessions.rename' | 'sessions.pin'
 >;
 
-function pageOf<Row>(rows: Row[], { offset, limit }: { offset: number; limit: number }): Page<Row> {
-  return { total: rows.length, rows: rows.slice(offset, offset + limit) };
-}
-
 export function browseHandlers({ library, sources }: EngineContext): Handlers<BrowseMethod> {
   const obstacles = (session: SessionRow): SessionDetail['obstacles'] =>
     obstaclesOf(sourceNamed(sources, session.source), session);
-  /** Each answer comes from one snapshot, whatever a sync commits meanwhile. */
-  const reading =
-    <Input, Result>(read: (input: Input) => Result) =>
-    (input: Input): Result =>
-      library.history.read(() => read(input));
+  const reading = readerOf(library);
 
   return {
     'sessions.list': reading((query) => listSessions(library, query)),

@@ -131,9 +131,16 @@ CREATE TABLE checkpoints (
   kind TEXT NOT NULL,
   preview TEXT NOT NULL,
   tools TEXT NOT NULL,
+  -- Of what the step says and of its state, for comparing runs.
+  digest TEXT NOT NULL,
+  stateDigest TEXT,
+  traits TEXT NOT NULL,
+  troubles TEXT NOT NULL DEFAULT '[]',
+  troubleBits INTEGER NOT NULL DEFAULT 0,
   body INTEGER
 );
 CREATE INDEX checkpoints_by_position ON checkpoints (session, position);
+CREATE INDEX checkpoints_in_trouble ON checkpoints (session, position, troubleBits) WHERE troubleBits > 0;
 CREATE TABLE branches (
   session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
   number INTEGER NOT NULL,
@@ -270,6 +277,11 @@ export interface CheckpointRow {
   kind: StepKind;
   preview: string;
   tools: string;
+  digest: string;
+  stateDigest: string | null;
+  traits: string;
+  troubles: string;
+  troubleBits: number;
   body: number | null;
 }
 

@@ -64,7 +64,10 @@ export function selectedStep(window: Page): Locator {
   return window.getByRole('listbox', { name: 'Timeline' }).getByRole('option', { selected: true });
 }
 
-export async function openTab(window: Page, name: 'Step' | 'Context' | 'State' | 'Raw' | 'Session') {
+export async function openTab(
+  window: Page,
+  name: 'Step' | 'Context' | 'Changes' | 'State' | 'Raw' | 'Session',
+) {
   await window.getByRole('tab', { name, exact: true }).click();
   return window.getByRole('tabpanel', { name, exact: true });
 }

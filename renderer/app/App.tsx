@@ -1,5 +1,9 @@
 import type { ReactNode } from 'react';
 import { AuditView } from '../audit/AuditView.tsx';
+import { Palette } from '../commands/Palette.tsx';
+import { ShortcutSheet } from '../commands/ShortcutSheet.tsx';
+import { ComparePicker } from '../compare/ComparePicker.tsx';
+import { CompareView } from '../compare/CompareView.tsx';
 import { ExportDialog } from '../export/ExportDialog.tsx';
 import { ForkDialog } from '../fork/ForkDialog.tsx';
 import { InboxView } from '../inbox/InboxView.tsx';
@@ -33,6 +37,8 @@ function viewFor(route: Route): ReactNode {
       return <SessionsView />;
     case 'session':
       return <SessionView id={route.id} checkpointId={route.checkpointId} />;
+    case 'compare':
+      return <CompareView left={route.left} right={route.right} />;
     case 'search':
       return <SearchView />;
     case 'usage':
@@ -50,6 +56,12 @@ function viewFor(route: Route): ReactNode {
 
 function dialogFor(dialog: OpenDialog): ReactNode {
   switch (dialog.type) {
+    case 'palette':
+      return <Palette />;
+    case 'shortcuts':
+      return <ShortcutSheet />;
+    case 'compare':
+      return <ComparePicker sessionId={dialog.sessionId} checkpointId={dialog.checkpointId} />;
     case 'add-store':
       return <AddStoreDialog />;
     case 'hook':

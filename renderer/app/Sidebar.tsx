@@ -15,6 +15,7 @@ import { formatCount } from '#shared/format.ts';
 import { WAITING_STATES } from '#shared/model/approval.ts';
 import { IN_BROWSER } from '../api/client.ts';
 import { useApi } from '../api/queries.ts';
+import { GettingAround } from '../commands/GettingAround.tsx';
 import { ImportProgress } from '../stores/ImportProgress.tsx';
 import { Callout } from '../ui/Callout.tsx';
 import { Spinner } from '../ui/States.tsx';
@@ -22,7 +23,9 @@ import { useActivity } from './activity.ts';
 import { showView, useNavigation, type View } from './navigation.ts';
 
 function Entry(props: { view: View; icon: LucideIcon; label: string; children?: ReactNode }): ReactNode {
-  const current = useNavigation(({ route }) => (route.view === 'session' ? 'sessions' : route.view));
+  const current = useNavigation(({ route }) =>
+    route.view === 'session' || route.view === 'compare' ? 'sessions' : route.view,
+  );
   return (
     <button
       className="nav-entry"
@@ -52,6 +55,7 @@ export function Sidebar(): ReactNode {
         </span>
         Stepback
       </div>
+      <GettingAround />
       <Entry view="inbox" icon={Inbox} label="Inbox">
         {waiting > 0 && (
           <span className="count accent">

@@ -6,12 +6,16 @@ export type View = 'inbox' | 'sessions' | 'search' | 'usage' | 'rules' | 'audit'
 export type Route =
   | { view: View }
   | { view: 'inbox'; approvalId: string; openedAt: number }
+  | { view: 'compare'; left: string; right: string }
   | { view: 'session'; id: string; checkpointId: string | null };
 
 export type DeleteTarget = { sessionId: string; title: string } | { storeId: string } | { project: string };
 
 export type OpenDialog =
   | { type: 'delete'; target: DeleteTarget }
+  | { type: 'palette' }
+  | { type: 'shortcuts' }
+  | { type: 'compare'; sessionId: string; checkpointId: string | null }
   | { type: 'add-store' }
   | { type: 'hook'; source: string; change: HookChange }
   | { type: 'prices' }
@@ -23,20 +27,66 @@ export type OpenDialog =
   | { type: 'export-selection'; sessionIds: string[] }
   | { type: 'restore'; sessionId: string };
 
-export const useNavigation = create<{ route: Route; dialog: OpenDialog | null }>(() => ({
-  route: routeInHistory(),
+/** Routes are kept in the history, so that back, forward and reload work. Entries are counted from 0. */
+interface Visit {
+  route: Route;
+  entry: number;
+}
+
+function visitInHistory(): Visit {
+  return (history.state as Visit | null) ?? { route: { view: 'sessions' }, entry: 0 };
+}
+
+export const useNavigation = create<Visit & { lastEntry: number; dialog: OpenDialog | null }>(() => ({
+  ...visitInHistory(),
+  lastEntry: visitInHistory().entry,
   dialog: null,
 }));
 
-// Routes are kept in the history, so that back, forward and reload work.
-function routeInHistory(): Route {
-  return (history.state as Route | null) ?? { view: 'sessions' };
-}
-addEventListener('popstate', () => useNavigation.setState({ route: routeInHistory(), dialog: null }));
+addEventListener('popstate', () => {
+  const visit = visitInHistory();
+  useNavigation.setState(({ lastEntry }) => ({
+    ...visit,
+    lastEntry: Math.max(lastEntry, visit.entry),
+    dialog: null,
+  }));
+});
 
-function show(route: Route): void {
-  if (JSON.stringify(route) !== JSON.stringify(routeInHistory())) history.pushState(route, '');
-  useNavigation.setState({ route, dialog: null });
+let selectedStep: string | null = null;
+
+export function rememberStep(checkpointId: string | null): void {
+  selectedStep = checkpointId;
+}
+
+/** So that coming back finds the same step. Done on leaving, since a browser limits how often history may change. */
+function saveStep(): void {
+  const { route, entry } = visitInHistory();
+  if (route.view === 'session')
+    history.replaceState({ route: { ...route, checkpointId: selectedStep }, entry }, '');
+}
+
+function show(route: Route, how: 'push' | 'replace' = 'push'): void {
+  const last = visitInHistory();
+  if (how === 'replace' || JSON.stringify(route) === JSON.stringify(last.route)) {
+    history.replaceState({ route, entry: last.entry }, '');
+    return useNavigation.setState({ route, dialog: null });
+  }
+  saveStep();
+  const entry = last.entry + 1;
+  history.pushState({ route, entry }, '');
+  useNavigation.setState({ route, entry, lastEntry: entry, dialog: null });
+}
+
+/** Back or forward, but never out of Stepback. */
+export function go(by: -1 | 1): void {
+  if (visitInHistory().entry + by < 0) return;
+  saveStep();
+  history.go(by);
+}
+
+/** Each id is a session's or a checkpoint's. */
+export function showComparison(left: string, right: string, how?: 'replace'): void {
+  show({ view: 'compare', left, right }, how);
 }
 
 export function showView(view: View): void {

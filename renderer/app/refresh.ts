@@ -5,7 +5,7 @@ import { useNavigation } from './navigation.ts';
 
 const REST_BETWEEN_REFRESHES_MS = 50;
 const READS_APPROVALS = /^approvals\./;
-const READS_THE_OPEN_SESSION = /^(checkpoints\.|sessions\.(strip|nodePath))/;
+const READS_THE_OPEN_SESSION = /^((checkpoints|context|trouble)\.|sessions\.(strip|nodePath))/;
 
 let openSessionChanged = false;
 

@@ -1,11 +1,14 @@
-import { Tabs } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
 import type { CheckpointDetail } from '#shared/model/checkpoint.ts';
 import type { SessionDetail } from '#shared/model/session.ts';
+import { setBase, useBase } from '../changes/base.ts';
+import { ChangesTab } from '../changes/ChangesTab.tsx';
+import { useCommands } from '../commands/registry.ts';
+import { ContextTab } from '../context/ContextTab.tsx';
 import type { Selection } from '../session/use-selection.ts';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { Loaded } from '../ui/States.tsx';
-import { ContextTab } from './ContextTab.tsx';
+import { TabbedPane } from '../ui/TabbedPane.tsx';
 import { RawTab } from './RawTab.tsx';
 import { SessionTab } from './SessionTab.tsx';
 import { StateTab } from './StateTab.tsx';
@@ -25,11 +28,11 @@ export function Inspector({
       {(step) => <ErrorBoundary key={step.id}>{show(step)}</ErrorBoundary>}
     </Loaded>
   );
+  const select = (id: string): void => selection.select({ id, position: null });
   const tabs = {
-    Step: ofStep((step) => (
-      <StepTab session={session} step={step} onSelect={(id) => selection.select({ id, position: null })} />
-    )),
-    Context: ofStep((step) => <ContextTab checkpointId={step.id} />),
+    Step: ofStep((step) => <StepTab session={session} step={step} onSelect={select} />),
+    Context: ofStep((step) => <ContextTab checkpointId={step.id} onSelect={select} />),
+    Changes: ofStep((step) => <ChangesTab step={step} />),
     State: ofStep((step) => <StateTab step={step} />),
     Raw: ofStep((step) => <RawTab checkpointId={step.id} />),
     Session: (
@@ -38,20 +41,12 @@ export function Inspector({
       </div>
     ),
   };
-  return (
-    <Tabs.Root className="pane" value={tab} onValueChange={setTab}>
-      <Tabs.List className="tabs" aria-label="Inspector">
-        {Object.keys(tabs).map((name) => (
-          <Tabs.Trigger key={name} value={name}>
-            {name}
-          </Tabs.Trigger>
-        ))}
-      </Tabs.List>
-      {Object.entries(tabs).map(([name, content]) => (
-        <Tabs.Content key={name} value={name} className="tab-panel">
-          {content}
-        </Tabs.Content>
-      ))}
-    </Tabs.Root>
-  );
+  useCommands({
+    ...Object.fromEntries(Object.keys(tabs).map((name) => [`tab-${name}`, () => setTab(name)])),
+    'set-base': () => {
+      setBase(useBase.getState().id === selection.id ? null : selection.id);
+      setTab('Changes');
+    },
+  });
+  return <TabbedPane label="Inspector" tabs={tabs} value={tab} onChange={setTab} />;
 }

@@ -2,12 +2,11 @@ import type { ReactNode } from 'react';
 import { formatTime, NOT_RECORDED } from '#shared/format.ts';
 import type { SessionDetail } from '#shared/model/session.ts';
 import { useSources } from '../api/queries.ts';
+import { LineageTree } from '../compare/LineageTree.tsx';
 import { FieldGroups } from '../content/Fields.tsx';
 import { UsageSplit } from '../content/UsageSplit.tsx';
-import { Batched } from '../ui/Batched.tsx';
 import { Fact, Section } from '../ui/Section.tsx';
 import { Sentences } from '../ui/Sentences.tsx';
-import { SessionLink } from './SessionLink.tsx';
 
 const asCode = (text: string | null): ReactNode => text && <code>{text}</code>;
 const asTime = (at: number | null): ReactNode => at !== null && formatTime(at);
@@ -26,15 +25,7 @@ export function SessionTab({ session }: { session: SessionDetail }): ReactNode {
           <UsageSplit usage={session.usageOutsideSteps} />
         </Section>
       )}
-      {session.children.length > 0 && (
-        <Section title="Forks and subagents">
-          <div className="card divided">
-            <Batched rows={session.children}>
-              {(child) => <SessionLink key={child.id} session={child} />}
-            </Batched>
-          </div>
-        </Section>
-      )}
+      <LineageTree sessionId={session.id} tags={{ [session.id]: 'this session' }} />
       <FieldGroups fields={session.fields} />
       <Section title="About this session">
         <dl className="facts">

@@ -5,6 +5,7 @@ import type { SessionDetail } from '#shared/model/session.ts';
 import { FieldGroups } from '../content/Fields.tsx';
 import { UsageSplit } from '../content/UsageSplit.tsx';
 import { KIND_LABELS } from '../timeline/step-looks.ts';
+import { TroubleNotes } from '../trouble/TroubleMarks.tsx';
 import { Batched } from '../ui/Batched.tsx';
 import { Callout } from '../ui/Callout.tsx';
 import { Fold } from '../ui/Fold.tsx';
@@ -81,6 +82,7 @@ export function StepTab({ session, step, onSelect }: StepTabProps): ReactNode {
           </span>
         </div>
         <StepApprovals session={session} checkpointId={step.id} />
+        <TroubleNotes step={step} />
         {step.error !== null && <Callout tone="error">{step.error}</Callout>}
         {carried.length > 0 && (
           <Fold label={`${plural(carried.length, 'item')} carried over`}>

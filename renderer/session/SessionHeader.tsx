@@ -1,11 +1,10 @@
-import { ArchiveRestore, ArrowLeft, Download, GitFork, Search, Trash2 } from 'lucide-react';
-import { useEffect, useEffectEvent, type ReactNode } from 'react';
-import type { MenuCommand } from '#shared/api.ts';
+import { ArchiveRestore, ArrowLeft, Columns2, Download, GitFork, Search, Trash2 } from 'lucide-react';
+import { useEffect, type ReactNode } from 'react';
 import { formatTokens, plural } from '#shared/format.ts';
 import type { SessionDetail } from '#shared/model/session.ts';
-import { subscribe } from '../api/client.ts';
 import { useApi, useSourceLabel } from '../api/queries.ts';
 import { openDialog, showSession, showView } from '../app/navigation.ts';
+import { useCommands } from '../commands/registry.ts';
 import { openFindBar } from '../search/finding.ts';
 import { Place } from '../sessions/columns.tsx';
 import { NativeName } from '../sessions/NativeName.tsx';
@@ -36,11 +35,8 @@ export function SessionHeader({
     if (checkpointId) openDialog({ type: 'fork', checkpointId });
   };
   const exportIt = (): void => openDialog({ type: 'export', sessionId: id, checkpointId });
-  const onMenu = useEffectEvent((command: MenuCommand) => {
-    if (command === 'fork') fork();
-    if (command === 'export') exportIt();
-  });
-  useEffect(() => subscribe((event) => event.type === 'menu' && onMenu(event.command)), []);
+  const compare = (): void => openDialog({ type: 'compare', sessionId: id, checkpointId });
+  useCommands({ fork, compare, export: exportIt, find: openFindBar });
   useEffect(() => {
     window.addEventListener('keydown', leaveOnEscape);
     return () => window.removeEventListener('keydown', leaveOnEscape);
@@ -86,6 +82,9 @@ export function SessionHeader({
         onClick={fork}
       >
         Fork
+      </Button>
+      <Button icon={Columns2} onClick={compare}>
+        Compare
       </Button>
       <Button icon={Download} onClick={exportIt}>
         Export

@@ -2,6 +2,7 @@ import { Pencil, Pin, PinOff } from 'lucide-react';
 import { useState, type KeyboardEvent, type ReactNode } from 'react';
 import { TITLE_LENGTH, type Session } from '#shared/model/session.ts';
 import { call } from '../api/client.ts';
+import { useCommands } from '../commands/registry.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { showError } from '../ui/toasts.ts';
 
@@ -12,6 +13,8 @@ function selectAll(input: HTMLInputElement | null): void {
 
 export function SessionTitle({ session: { id, title, pinned } }: { session: Session }): ReactNode {
   const [editing, setEditing] = useState(false);
+  const pin = (): void => void call('sessions.pin', { id, pinned: !pinned }).catch(showError);
+  useCommands({ rename: () => setEditing(true), pin });
   const finish = (typed: string): void => {
     setEditing(false);
     if (typed !== title) call('sessions.rename', { id, title: typed }).catch(showError);
@@ -48,7 +51,7 @@ export function SessionTitle({ session: { id, title, pinned } }: { session: Sess
         <IconButton
           icon={pinned ? PinOff : Pin}
           label={pinned ? 'Unpin' : 'Pin to the top of the list'}
-          onClick={() => void call('sessions.pin', { id, pinned: !pinned }).catch(showError)}
+          onClick={pin}
         />
       </span>
     </>

@@ -6,7 +6,7 @@ import { Inspector } from '../inspector/Inspector.tsx';
 import { SessionTab } from '../inspector/SessionTab.tsx';
 import { StepApprovals } from '../inspector/StepApprovals.tsx';
 import { FindBar } from '../search/FindBar.tsx';
-import { Timeline } from '../timeline/Timeline.tsx';
+import { TroubledTimeline } from '../trouble/TroubledTimeline.tsx';
 import { Split } from '../ui/Split.tsx';
 import { Empty, Loaded, Loading } from '../ui/States.tsx';
 import { NodePath } from './NodePath.tsx';
@@ -42,7 +42,7 @@ function OpenSession({
   const list = (
     <>
       <TokenStrip session={session} selection={selection} />
-      <Timeline session={session} selection={selection} />
+      <TroubledTimeline session={session} selection={selection} />
     </>
   );
   return (

@@ -1,9 +1,10 @@
 import type { UseQueryResult } from '@tanstack/react-query';
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import type { CheckpointDetail } from '#shared/model/checkpoint.ts';
 import type { SessionDetail } from '#shared/model/session.ts';
 import { call } from '../api/client.ts';
 import { useApi } from '../api/queries.ts';
+import { rememberStep } from '../app/navigation.ts';
 import { showError } from '../ui/toasts.ts';
 
 interface Place {
@@ -38,6 +39,9 @@ export function useSelection(session: SessionDetail, checkpointId: string | null
   const followed = (session.pendingCount > 0 ? session.focus : last) ?? null;
   const place = pin ?? followed;
   const detail = useApi('checkpoints.get', place && { id: place.id }, { keepPrevious: true });
+
+  const pinnedId = pin?.id ?? null;
+  useEffect(() => rememberStep(pinnedId), [pinnedId]);
 
   const select = (next: Place): void => {
     if (pin === null || next.position === count - 1) setCountWhenPinned(count);

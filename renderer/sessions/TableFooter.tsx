@@ -2,10 +2,11 @@ import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatCount, plural } from '#shared/format.ts';
 import { openDialog } from '../app/navigation.ts';
+import { useCommands } from '../commands/registry.ts';
 import { Button } from '../ui/Button.tsx';
 import { clearTicks, useTicks } from './ticks.ts';
 
-export function exportTicked(): void {
+function exportTicked(): void {
   const sessionIds = [...useTicks.getState().ids];
   if (sessionIds.length > 0) openDialog({ type: 'export-selection', sessionIds });
 }
@@ -13,6 +14,7 @@ export function exportTicked(): void {
 /** The count of sessions, and what can be done with those that are ticked. */
 export function TableFooter({ total }: { total: number | undefined }): ReactNode {
   const ticked = useTicks(({ ids }) => ids.size);
+  useCommands({ export: ticked > 0 && exportTicked });
   return (
     <div className="table-footer row">
       <output className="muted small figure">

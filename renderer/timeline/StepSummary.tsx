@@ -6,13 +6,14 @@ import type { Checkpoint, ToolMark } from '#shared/model/checkpoint.ts';
 import type { RelatedSession, SessionDetail } from '#shared/model/session.ts';
 import { summarizeValue } from '#shared/summary.ts';
 import { RELATION_ICONS } from '../sessions/SessionMarks.tsx';
+import { TroubleTags } from '../trouble/TroubleMarks.tsx';
 import { Tag } from '../ui/Status.tsx';
 import { KIND_LABELS, OUTCOME_LOOKS, shortNamespace, stoppedBefore } from './step-looks.ts';
 
 const MAX_TOOLS = 3;
 
 /** Arguments and results are often JSON, whose braces and quotes would take most of a row. */
-function readable(preview: string): string {
+export function readable(preview: string): string {
   const value = parseJsonOrText(preview);
   return isJsonObject(value) ? summarizeValue(value) : preview;
 }
@@ -68,6 +69,7 @@ export function StepSummary({ step, session, mixedOrigins }: StepSummaryProps): 
           ))}
           {tools.length > MAX_TOOLS && <span className="step-tool small">+{tools.length - MAX_TOOLS}</span>}
         </span>
+        <TroubleTags step={step} />
         {step.pendingCount > 0 && (
           <Tag tone="warning" icon={Hand}>
             needs approval

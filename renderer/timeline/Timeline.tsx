@@ -2,24 +2,28 @@ import { ArrowDown } from 'lucide-react';
 import { useCallback, useMemo, useRef, useState, type ReactNode } from 'react';
 import { plural } from '#shared/format.ts';
 import type { SessionDetail } from '#shared/model/session.ts';
+import type { TroubleKind } from '#shared/model/trouble.ts';
+import { call } from '../api/client.ts';
 import { useVirtualPages } from '../api/virtual-pages.ts';
 import type { Selection } from '../session/use-selection.ts';
 import { Button } from '../ui/Button.tsx';
 import { Listbox, type OptionLook } from '../ui/Listbox.tsx';
 import { ErrorState } from '../ui/States.tsx';
+import { showError } from '../ui/toasts.ts';
 import { useKeepInView } from '../ui/use-keep-in-view.ts';
 import { LaneGraph, ROW_HEIGHT } from './LaneGraph.tsx';
 import { layOutTracks, segmentsAt } from './lanes.ts';
 import { StepSummary } from './StepSummary.tsx';
 import './timeline.css';
 
-export function Timeline({
-  session,
-  selection,
-}: {
+interface TimelineProps {
   session: SessionDetail;
   selection: Selection;
-}): ReactNode {
+  /** Lists only the steps with these marks. `selected` is the selection's place among them. */
+  only: { kinds: TroubleKind[]; selected: number | null } | null;
+}
+
+export function Timeline({ session, selection, only }: TimelineProps): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const {
     total = 0,
@@ -28,8 +32,8 @@ export function Timeline({
     slots,
     rowAt,
   } = useVirtualPages(
-    'checkpoints.list',
-    { sessionId: session.id },
+    only ? 'trouble.list' : 'checkpoints.list',
+    { sessionId: session.id, ...(only && { kinds: only.kinds }) },
     { scroller, rowHeight: ROW_HEIGHT, pageSize: 100 },
   );
   const tracks = useMemo(
@@ -52,7 +56,7 @@ export function Timeline({
     .find((origin) => origin && !origins.has(origin));
   if (unseenOrigin) setOrigins(new Set([...origins, unseenOrigin]));
 
-  const { position } = selection;
+  const position = only ? only.selected : selection.position;
   const reachable = position !== null && position < total;
   const reveal = useCallback(() => {
     if (reachable) virtualizer.scrollToIndex(position);
@@ -62,19 +66,25 @@ export function Timeline({
   const select = (index: number): void => {
     const step = rowAt(index);
     if (step) selection.select(step);
-    else selection.selectPosition(index);
+    else if (!only) selection.selectPosition(index);
+    else {
+      call('trouble.list', { sessionId: session.id, kinds: only.kinds, offset: index, limit: 1 }).then(
+        ({ rows: [marked] }) => marked && selection.select(marked),
+        showError,
+      );
+    }
   };
 
   const optionAt = (index: number): OptionLook | null => {
     const step = rowAt(index);
     if (!step) return null;
     const track = tracks.get(step.branch);
-    const offPath = track !== undefined && index > track.onPathUntil;
+    const offPath = track !== undefined && step.position > track.onPathUntil;
     const content = (
       <>
         <span
           className="step-number small muted figure"
-          style={{ minWidth: `${Math.max(2, String(total).length)}ch` }}
+          style={{ minWidth: `${Math.max(2, String(session.checkpointCount).length)}ch` }}
         >
           {step.step}
         </span>
@@ -82,7 +92,7 @@ export function Timeline({
           step={step}
           lane={track?.lane ?? 0}
           laneCount={laneCount}
-          segments={segmentsAt(index, tracksInView)}
+          segments={only ? [] : segmentsAt(index, tracksInView)}
         />
         <StepSummary step={step} session={session} mixedOrigins={origins.size > 1} />
         {offPath && <span className="visually-hidden">On another branch</span>}

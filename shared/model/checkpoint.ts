@@ -3,6 +3,7 @@ import type { StateChange } from '../state-changes.ts';
 import type { Field } from './field.ts';
 import type { Item, ToolCallItem, ToolOutcome, ToolResultItem } from './item.ts';
 import type { Obstacle } from './session.ts';
+import type { Trouble } from './trouble.ts';
 import type { Usage } from './usage.ts';
 
 /** What mainly happened in a step. */
@@ -41,6 +42,7 @@ export interface Checkpoint {
   preview: string;
   tools: ToolMark[];
   error: string | null;
+  troubles: Trouble[];
   /** Null when not recorded, or when `inherited`. */
   usage: Usage | null;
   /** Its responses are counted in the session that this one was forked from. */

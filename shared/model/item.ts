@@ -78,6 +78,8 @@ export interface EventItem extends ItemBase {
   kind: 'event';
   name: string;
   level: 'info' | 'warning' | 'error';
+  /** A request to the model failed and was sent again. */
+  retry?: boolean;
   text?: string;
   data?: Json;
 }

@@ -92,6 +92,7 @@ export const item: z.ZodType<Item> = z
       kind: z.literal('event'),
       name: text,
       level: z.enum(['info', 'warning', 'error']),
+      retry: z.boolean().optional(),
       text: text.optional(),
       data: json.optional(),
     }),

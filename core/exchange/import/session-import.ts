@@ -2,6 +2,7 @@ import { SESSION_ITSELF, type SessionRow } from '#core/library/history-schema.ts
 import type { Library } from '#core/library/library.ts';
 import { findCheckpoint, findSession } from '#core/library/read/lookup.ts';
 import { placeCheckpoints } from '#core/library/write/timeline.ts';
+import { markTrouble } from '#core/library/write/trouble.ts';
 import { UsageLedger } from '#core/library/write/usage-ledger.ts';
 import type { Source } from '#core/sources/source.ts';
 import type { ImportedSession } from '#shared/model/exchange.ts';
@@ -152,6 +153,7 @@ export class SessionImport {
     });
     if (verdict?.action === 'skip') return { id, title, outcome: 'skipped', reason: verdict.reason };
     await (verdict?.action === 'replace' ? this.#replace() : this.#writeLists(false));
+    await this.#write((session) => markTrouble(library, session, 'all'));
     const outcome = this.#changed ? 'updated' : 'unchanged';
     return { id, title, outcome: verdict ? outcome : 'added', reason: null };
   }

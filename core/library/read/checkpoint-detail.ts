@@ -49,7 +49,7 @@ export function readCheckpointDetail(
 }
 
 /** A first state reads as its keys being added, and no state as no change. */
-function emptyLike(state: Json): Json | undefined {
+export function emptyLike(state: Json): Json | undefined {
   if (state === null) return null;
   return isJsonObject(state) ? {} : undefined;
 }

@@ -23,7 +23,11 @@ function toBranch({ number, parentBranch, parentPosition, first, last, namespace
 }
 
 /** Children of one parent, each with the parent's checkpoint that it came from. */
-function relate(library: Library, parent: SessionRow | undefined, children: ListedRow[]): RelatedSession[] {
+export function relate(
+  library: Library,
+  parent: SessionRow | undefined,
+  children: ListedRow[],
+): RelatedSession[] {
   const callIds = children.flatMap((child) => child.parentCall ?? []);
   const calls =
     parent && callIds.length > 0

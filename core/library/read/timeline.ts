@@ -1,10 +1,11 @@
 import type { Page } from '#shared/api.ts';
 import type { Checkpoint, NodeVisit, StripBar, ToolMark } from '#shared/model/checkpoint.ts';
+import type { Trouble } from '#shared/model/trouble.ts';
 import type { CheckpointRow, SessionRow, UsageColumns } from '../history-schema.ts';
 import { checkpointIdOf } from '../ids.ts';
 import type { Library } from '../library.ts';
 import { findHead } from './lookup.ts';
-import { CONTEXT_TOKENS, OWNED_USAGE, usageOf } from './usage.ts';
+import { CONTEXT_TOKENS, OWNED_USAGE, usageOf, WITH_RESPONSES } from './usage.ts';
 import { waitingCheckpoints } from './waiting.ts';
 
 interface TimelineRow extends CheckpointRow, UsageColumns {
@@ -12,52 +13,56 @@ interface TimelineRow extends CheckpointRow, UsageColumns {
   model: string | null;
 }
 
-const WITH_RESPONSES = `checkpoints LEFT JOIN responses INDEXED BY responses_by_checkpoint
-  ON responses.session = checkpoints.session AND responses.checkpoint = nativeId`;
+/** In timeline order. `sourceForks` is whether the session can be forked at all. */
+export function checkpointsAt(
+  library: Library,
+  session: SessionRow,
+  positions: number[],
+  sourceForks: boolean,
+): Checkpoint[] {
+  const waiting = waitingCheckpoints(library, session.id);
+  const rows = library.history.all<TimelineRow>(
+    `SELECT checkpoints.*, ${OWNED_USAGE}, ${CONTEXT_TOKENS}, responses.model FROM ${WITH_RESPONSES}
+     WHERE checkpoints.session = ? AND position IN (SELECT value FROM json_each(?)) GROUP BY position ORDER BY position`,
+    session.key,
+    JSON.stringify(positions),
+  );
+  return rows.map((row) => ({
+    id: row.id,
+    sessionId: session.id,
+    nativeId: row.nativeId,
+    parentId: row.parent === null ? null : checkpointIdOf(session.id, row.parent),
+    step: row.step ?? row.position,
+    position: row.position,
+    branch: row.branch,
+    namespace: row.namespace,
+    at: row.at,
+    durationMs: row.durationMs,
+    origin: row.origin,
+    kind: row.givenKind ?? row.kind,
+    node: row.node,
+    next: JSON.parse(row.next) as string[],
+    preview: row.givenPreview ?? row.preview,
+    tools: JSON.parse(row.tools) as ToolMark[],
+    error: row.error,
+    troubles: JSON.parse(row.troubles) as Trouble[],
+    usage: usageOf(row),
+    inherited: row.contextTokens !== null && row.input === null,
+    contextTokens: row.contextTokens,
+    model: row.model,
+    forkable: sourceForks && row.forkObstacle === null,
+    pendingCount: waiting.filter((id) => id === row.id).length,
+  }));
+}
 
-/** `sourceForks` is whether the session can be forked at all. */
 export function listCheckpoints(
   library: Library,
   session: SessionRow,
   { offset, limit }: { offset: number; limit: number },
   sourceForks: boolean,
 ): Page<Checkpoint> {
-  const waiting = waitingCheckpoints(library, session.id);
-  const rows = library.history.all<TimelineRow>(
-    `SELECT checkpoints.*, ${OWNED_USAGE}, ${CONTEXT_TOKENS}, responses.model FROM ${WITH_RESPONSES}
-     WHERE checkpoints.session = ? AND position >= ? AND position < ? GROUP BY position ORDER BY position`,
-    session.key,
-    offset,
-    offset + limit,
-  );
-  return {
-    total: session.checkpointCount,
-    rows: rows.map((row) => ({
-      id: row.id,
-      sessionId: session.id,
-      nativeId: row.nativeId,
-      parentId: row.parent === null ? null : checkpointIdOf(session.id, row.parent),
-      step: row.step ?? row.position,
-      position: row.position,
-      branch: row.branch,
-      namespace: row.namespace,
-      at: row.at,
-      durationMs: row.durationMs,
-      origin: row.origin,
-      kind: row.givenKind ?? row.kind,
-      node: row.node,
-      next: JSON.parse(row.next) as string[],
-      preview: row.givenPreview ?? row.preview,
-      tools: JSON.parse(row.tools) as ToolMark[],
-      error: row.error,
-      usage: usageOf(row),
-      inherited: row.contextTokens !== null && row.input === null,
-      contextTokens: row.contextTokens,
-      model: row.model,
-      forkable: sourceForks && row.forkObstacle === null,
-      pendingCount: waiting.filter((id) => id === row.id).length,
-    })),
-  };
+  const positions = Array.from({ length: limit }, (_, index) => offset + index);
+  return { total: session.checkpointCount, rows: checkpointsAt(library, session, positions, sourceForks) };
 }
 
 export function readStrip({ history }: Library, session: SessionRow, maxBars: number): StripBar[] {

@@ -7,6 +7,9 @@ export const OWNED_USAGE = Object.keys(NO_TOKENS)
   .map((count) => `sum(responses.${count}) FILTER (WHERE owned) AS ${count}`)
   .join();
 
+export const WITH_RESPONSES = `checkpoints LEFT JOIN responses INDEXED BY responses_by_checkpoint
+  ON responses.session = checkpoints.session AND responses.checkpoint = nativeId`;
+
 export const CONTEXT_TOKENS =
   'max(responses.input + responses.cacheRead + responses.cacheWrite) AS contextTokens';
 

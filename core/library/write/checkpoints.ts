@@ -10,6 +10,7 @@ import { queueForIndex } from '../search/indexing.ts';
 import { SEARCHED_COLUMNS } from '../search/step-texts.ts';
 import { dropOtherParts, writeParts } from './parts.ts';
 import { PREVIEW_LENGTH, summarizeStep } from './step-summary.ts';
+import { traitColumns, valueDigest } from './step-traits.ts';
 
 export type CheckpointChange = 'added' | 'moved' | 'kept-in-place';
 
@@ -37,9 +38,11 @@ function columnsOf(update: CheckpointUpdate): Partial<CheckpointRow> {
   return Object.fromEntries(Object.entries(columns).filter(([, value]) => value !== undefined));
 }
 
-function summaryColumns(items: Item[]): Pick<CheckpointRow, 'kind' | 'preview' | 'tools'> {
+function summaryColumns(
+  items: Item[],
+): Pick<CheckpointRow, 'kind' | 'preview' | 'tools' | 'digest' | 'traits'> {
   const summary = summarizeStep(items);
-  return { ...summary, tools: JSON.stringify(summary.tools) };
+  return { ...summary, tools: JSON.stringify(summary.tools), ...traitColumns(items) };
 }
 
 /** In the order in which the library will give them back. */
@@ -72,8 +75,11 @@ export function writeCheckpoint(
   const columns = columnsOf(update);
   const isOnlyRebuilt = previous?.origin === 'stored' && update.origin === 'rebuilt';
   if (isOnlyRebuilt) delete columns.origin;
-  else if (update.body)
+  else if (update.body) {
+    const { state = null } = update.body;
+    columns.stateDigest = state === null ? null : valueDigest(state);
     columns.body = content.putJson(update.body, () => previous?.body ?? relative()?.body ?? null);
+  }
 
   if (!previous) {
     const identity = { id: checkpointIdOf(session.id, nativeId), session: session.key, nativeId };

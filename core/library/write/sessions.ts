@@ -2,7 +2,7 @@ import type { SessionFacts, SessionUpdate } from '#core/sources/updates.ts';
 import { TITLE_LENGTH } from '#shared/model/session.ts';
 import { oneLine } from '#shared/visible-text.ts';
 import { SESSION_ITSELF, type SessionDetailRow, type SessionRow, type StoreRow } from '../history-schema.ts';
-import { sessionIdOf } from '../ids.ts';
+import { checkpointIdOf, sessionIdOf } from '../ids.ts';
 import type { Library } from '../library.ts';
 import { findSession, requireSession } from '../read/lookup.ts';
 import { findStore } from '../stores.ts';
@@ -10,6 +10,7 @@ import { writeCheckpoint } from './checkpoints.ts';
 import { writeParts } from './parts.ts';
 import { projectOf } from './project.ts';
 import { placeCheckpoints } from './timeline.ts';
+import { markTrouble } from './trouble.ts';
 import { UsageLedger } from './usage-ledger.ts';
 
 type LineageColumns = Partial<Pick<SessionRow, 'parentId' | 'relation' | 'parentCheckpoint' | 'parentCall'>>;
@@ -85,6 +86,18 @@ function forgetImport({ history }: Library, session: SessionRow): void {
   history.run('DELETE FROM parts WHERE session = ? AND checkpoint = ?', session.key, SESSION_ITSELF);
 }
 
+/** The positions of the steps that an update wrote to. */
+function changedPositions(library: Library, session: SessionRow, update: SessionUpdate): number[] {
+  const named = new Set([
+    ...(update.checkpoints ?? []).map(({ nativeId }) => nativeId),
+    ...(update.usage ?? []).flatMap(({ checkpoint }) => checkpoint ?? []),
+  ]);
+  return library.history.column<number>(
+    'SELECT position FROM checkpoints WHERE id IN (SELECT value FROM json_each(?))',
+    JSON.stringify([...named].map((nativeId) => checkpointIdOf(session.id, nativeId))),
+  );
+}
+
 export function writeSession(
   library: Library,
   store: StoreRow,
@@ -120,9 +133,10 @@ export function writeSession(
   );
   const newCheckpoints = changes.filter((change) => change === 'added').length;
   const anyMoved = changes.includes('moved');
-  if (newCheckpoints > 0 || anyMoved) placeCheckpoints(library, session, anyMoved);
+  const placedAnew = (newCheckpoints > 0 || anyMoved) && placeCheckpoints(library, session, anyMoved);
 
   for (const usage of update.usage ?? []) ledger.record(session, usage);
+  markTrouble(library, session, placedAnew ? 'all' : changedPositions(library, session, update));
   return { id, isNew: !previous, newCheckpoints };
 }
 

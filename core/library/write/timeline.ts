@@ -17,12 +17,13 @@ function onlyAppended({ history }: Library, session: SessionRow): boolean {
 /**
  * Gives new checkpoints their position and branch, so that any page of a timeline can be drawn without
  * reading the rest. The result does not depend on the order of arrival. A parent only counts if it comes
- * first, which also ends any cycle.
+ * first, which also ends any cycle. Returns whether the earlier checkpoints were placed anew.
  */
-export function placeCheckpoints(library: Library, session: SessionRow, anyMoved: boolean): void {
+export function placeCheckpoints(library: Library, session: SessionRow, anyMoved: boolean): boolean {
   const { history } = library;
   let position = session.checkpointCount;
-  if (anyMoved || !onlyAppended(library, session)) {
+  const anew = anyMoved || !onlyAppended(library, session);
+  if (anew) {
     history.run('UPDATE checkpoints SET position = NULL WHERE session = ?', session.key);
     history.run('DELETE FROM branches WHERE session = ?', session.key);
     position = 0;
@@ -72,4 +73,5 @@ export function placeCheckpoints(library: Library, session: SessionRow, anyMoved
     );
   }
   history.patch('sessions', session, { checkpointCount: position });
+  return anew;
 }

@@ -120,7 +120,16 @@ function systemItems(value: JsonObject): Item[] {
     const attempt = asNumber(value.retryAttempt);
     const retry =
       attempt === undefined ? text : `The request failed and was tried again (attempt ${attempt}).`;
-    return [{ kind: 'event', name: 'API error', level: 'warning', text: retry, data: value.error }];
+    return [
+      {
+        kind: 'event',
+        name: 'API error',
+        level: 'warning',
+        text: retry,
+        retry: attempt !== undefined,
+        data: value.error,
+      },
+    ];
   }
   if (name === 'local_command' && text !== undefined)
     return [

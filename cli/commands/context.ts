@@ -1,0 +1,58 @@
+import type { Engine } from '#core/engine.ts';
+import { formatCount, NOT_RECORDED, plural } from '#shared/format.ts';
+import { contentOf, itemLabel } from '#shared/item-text.ts';
+import { CONTEXT_LABELS, type ContextEntry, type ContextSummary } from '#shared/model/context.ts';
+import { oneLine } from '#shared/visible-text.ts';
+import { joinPages } from '../all-pages.ts';
+import type { Report } from '../run.ts';
+import { itemText } from '../text/items.ts';
+import { labelled, paragraphs, section, table } from '../text/layout.ts';
+
+const LARGEST = 20;
+
+function entriesTable(entries: ContextEntry[]): string {
+  if (entries.length === 0) return '';
+  return table(entries, [
+    { heading: 'TOKENS', cell: (entry) => `~${formatCount(entry.estimatedTokens)}`, right: true },
+    { heading: 'STEP', cell: (entry) => String(entry.step), right: true },
+    { heading: 'ITEM', cell: ({ item }) => oneLine(itemLabel(item), 32) },
+    { heading: 'TEXT', cell: ({ item }) => oneLine(contentOf(item), 70) },
+  ]);
+}
+
+function summaryText({ kinds, recorded, attachments }: ContextSummary): string {
+  return labelled([
+    ...kinds.map(({ kind, items, estimatedTokens }): [string, string] => [
+      CONTEXT_LABELS[kind],
+      `~${plural(estimatedTokens, 'token')} in ${plural(items, 'item')}`,
+    ]),
+    ['Not estimated', attachments > 0 && plural(attachments, 'attachment')],
+    [
+      'Model read',
+      recorded ? `${plural(recorded.tokens, 'token')} at step ${recorded.step}, as recorded` : NOT_RECORDED,
+    ],
+  ]);
+}
+
+export async function context(engine: Engine, id: string, { all }: { all?: boolean }): Promise<Report> {
+  const summary = await engine.call('context.summary', { id });
+  const entries = async (part: 'all' | 'dropped' | 'added'): Promise<ContextEntry[]> =>
+    all || part === 'added'
+      ? joinPages((paging) => engine.call('context.items', { id, part, ...paging }))
+      : (await engine.call('context.items', { id, part, limit: LARGEST })).rows;
+  const [largest, dropped, added] = [await entries('all'), await entries('dropped'), await entries('added')];
+  return {
+    json: { ...summary, largest, dropped, added },
+    text: () =>
+      paragraphs(
+        summaryText(summary),
+        section('Largest items', entriesTable(largest)),
+        section(
+          `Dropped by this compaction: ${plural(summary.compaction?.dropped.items ?? 0, 'item')}`,
+          entriesTable(dropped),
+        ),
+        section('Put in their place', paragraphs(...added.map(({ item }) => itemText(item)))),
+        'Figures with ~ are estimates from the length of the text.',
+      ),
+  };
+}

@@ -1,0 +1,131 @@
+import type { SessionRow } from '#core/library/history-schema.ts';
+import type { Library } from '#core/library/library.ts';
+import { findHead, requireSessionOrStep, requireStep } from '#core/library/read/lookup.ts';
+import { selectSessions, toSession } from '#core/library/read/session-list.ts';
+import { readItems } from '#core/library/read/step-content.ts';
+import { checkpointsAt } from '#core/library/read/timeline.ts';
+import { StepbackError } from '#shared/errors.ts';
+import type { Checkpoint } from '#shared/model/checkpoint.ts';
+import type { AlignedSteps, ComparedRun, Comparison, Match } from '#shared/model/comparison.ts';
+import { oneLine } from '#shared/visible-text.ts';
+import { align, type KeyOf } from './align.ts';
+import { readLine, type LineStep } from './run-line.ts';
+import { totalsOf } from './run-totals.ts';
+
+const RECENT_STEPS = 20;
+const LAST_WORDS_LENGTH = 600;
+
+interface Run {
+  session: SessionRow;
+  line: LineStep[];
+}
+
+export interface AlignedRow {
+  index: number;
+  match: Match;
+  left: LineStep | null;
+  right: LineStep | null;
+}
+
+export interface Alignment {
+  left: Run;
+  right: Run;
+  rows: AlignedRow[];
+  differences: AlignedRow[];
+}
+
+/** Whether a session's steps can be forked at all. */
+type Forks = (session: SessionRow) => boolean;
+
+const byContent: KeyOf<LineStep> = ({ digest, node }) => `${digest} ${node}`;
+const byShape: KeyOf<LineStep> = ({ kind, node, tools }) =>
+  `${kind} ${node} ${tools.map(({ name }) => name).join()}`;
+const byKind: KeyOf<LineStep> = ({ kind }) => kind;
+
+function matchOf(left: LineStep | null, right: LineStep | null): Match {
+  if (!left || !right) return left ? 'left' : 'right';
+  if (byContent(left) !== byContent(right)) return 'changed';
+  // Some formats keep their state at a few steps only.
+  return left.stateDigest && right.stateDigest && left.stateDigest !== right.stateDigest ? 'state' : 'same';
+}
+
+function readRun(library: Library, id: string): Run {
+  const { session, checkpoint = findHead(library, session) } = requireSessionOrStep(library, id);
+  return { session, line: checkpoint ? readLine(library, { session, checkpoint }) : [] };
+}
+
+/** Each id is a session's, which stands for its head, or a checkpoint's. */
+export function alignRuns(library: Library, leftId: string, rightId: string): Alignment {
+  const [left, right] = [readRun(library, leftId), readRun(library, rightId)];
+  const rows = align(left.line, right.line, [byContent, byShape, byKind]).map(([was, is], index) => ({
+    index,
+    match: matchOf(was, is),
+    left: was,
+    right: is,
+  }));
+  return { left, right, rows, differences: rows.filter(({ match }) => match !== 'same') };
+}
+
+function describeSteps(
+  library: Library,
+  steps: LineStep[],
+  forks: Forks,
+): Map<string | undefined, Checkpoint> {
+  const described = [...Map.groupBy(steps, ({ session }) => session)].flatMap(([session, own]) =>
+    checkpointsAt(
+      library,
+      session,
+      own.map(({ position }) => position),
+      forks(session),
+    ),
+  );
+  return new Map(described.map((checkpoint) => [checkpoint.id, checkpoint]));
+}
+
+export function describeRows(library: Library, rows: AlignedRow[], forks: Forks): AlignedSteps[] {
+  const steps = describeSteps(
+    library,
+    rows.flatMap(({ left, right }) => [left ?? [], right ?? []].flat()),
+    forks,
+  );
+  return rows.map((row) => ({
+    ...row,
+    left: steps.get(row.left?.id) ?? null,
+    right: steps.get(row.right?.id) ?? null,
+  }));
+}
+
+function lastWordsOf(library: Library, line: LineStep[]): string | null {
+  for (const { id } of line.slice(-RECENT_STEPS).reverse()) {
+    const said = readItems(library, requireStep(library, id).checkpoint)
+      .filter((item) => item.kind === 'message')
+      .findLast(({ role, text }) => role === 'assistant' && text);
+    if (said) return oneLine(said.text, LAST_WORDS_LENGTH);
+  }
+  return null;
+}
+
+export function summarizeAlignment(library: Library, alignment: Alignment, forks: Forks): Comparison {
+  const { rows, differences } = alignment;
+  const describeRun = ({ session, line }: Run): ComparedRun => {
+    const [listed] = selectSessions(library, 'WHERE id = :id', { id: session.id });
+    if (!listed) throw new StepbackError('not-found', `There is no session "${session.id}".`);
+    const [end = null] = describeSteps(library, line.slice(-1), forks).values();
+    return {
+      session: toSession(listed),
+      end,
+      isHead: end?.id === findHead(library, session)?.id,
+      lastWords: lastWordsOf(library, line),
+      whole: totalsOf(line, 0),
+      // Every row before the first difference has a step of each run.
+      sinceDivergence: totalsOf(line, differences[0]?.index ?? line.length),
+    };
+  };
+  return {
+    left: describeRun(alignment.left),
+    right: describeRun(alignment.right),
+    rows: rows.length,
+    differences: differences.length,
+    divergence: describeRows(library, differences.slice(0, 1), forks)[0] ?? null,
+  };
+}

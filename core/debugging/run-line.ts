@@ -1,0 +1,115 @@
+import type { CheckpointRow, SessionRow, UsageColumns } from '#core/library/history-schema.ts';
+import type { Library } from '#core/library/library.ts';
+import { readConversation } from '#core/library/read/conversation.ts';
+import { findCheckpoint, findSession, requireStep, type Step } from '#core/library/read/lookup.ts';
+import { usageOf, WITH_RESPONSES } from '#core/library/read/usage.ts';
+import { itemDigest } from '#core/library/write/step-traits.ts';
+import type { StepKind, ToolMark } from '#shared/model/checkpoint.ts';
+import { NO_TOKENS, type Usage } from '#shared/model/usage.ts';
+
+type Columns =
+  | 'id'
+  | 'nativeId'
+  | 'parent'
+  | 'position'
+  | 'namespace'
+  | 'node'
+  | 'at'
+  | 'durationMs'
+  | 'digest'
+  | 'stateDigest';
+type Row = Pick<CheckpointRow, Columns | 'tools'> & UsageColumns & { kind: StepKind };
+
+export interface LineStep extends Pick<CheckpointRow, Columns> {
+  session: SessionRow;
+  kind: StepKind;
+  tools: ToolMark[];
+  /** Whichever session it is counted in. */
+  usage: Usage | null;
+}
+
+const SUMS = Object.keys(NO_TOKENS).map((count) => `sum(${count}) AS ${count}`);
+
+/** The checkpoint's ancestors, with the subgraphs that ran under them, in timeline order. */
+function ownLine({ history }: Library, { session, checkpoint }: Step): LineStep[] {
+  const rows = history.all<Row>(
+    `SELECT id, nativeId, parent, position, namespace, node, checkpoints.at, durationMs, digest, stateDigest, tools,
+       coalesce(givenKind, kind) AS kind, ${SUMS.join()}
+     FROM ${WITH_RESPONSES} WHERE checkpoints.session = ? AND position <= ? GROUP BY position ORDER BY position`,
+    session.key,
+    checkpoint.position,
+  );
+  const included = new Set<string | null>([checkpoint.nativeId]);
+  for (const { nativeId, parent } of rows.toReversed())
+    if (parent !== null && included.has(nativeId)) included.add(parent);
+  for (const { nativeId, parent, namespace } of rows)
+    if (namespace && included.has(parent)) included.add(nativeId);
+
+  let previous: Row | undefined;
+  return rows
+    .filter(({ nativeId }) => included.has(nativeId))
+    .map((row) => {
+      const { id, nativeId, parent, position, namespace, node, at, digest, stateDigest, kind } = row;
+      const since = namespace ? null : (previous?.at ?? null);
+      // The time up to a prompt is a person's, and so is the time until a fork was resumed.
+      const isWait = kind === 'prompt' || previous?.nativeId === session.parentCheckpoint;
+      const gap = at === null || since === null || isWait ? null : Math.max(0, at - since);
+      if (!namespace) previous = row;
+      const [tools, usage, durationMs] = [
+        JSON.parse(row.tools) as ToolMark[],
+        usageOf(row),
+        row.durationMs ?? gap,
+      ];
+      return {
+        session,
+        id,
+        nativeId,
+        parent,
+        position,
+        namespace,
+        node,
+        at,
+        digest,
+        stateDigest,
+        kind,
+        tools,
+        usage,
+        durationMs,
+      };
+    });
+}
+
+function forkPointOf(
+  library: Library,
+  { relation, parentId, parentCheckpoint }: SessionRow,
+): Step | undefined {
+  const session = relation === 'fork' ? findSession(library, parentId) : undefined;
+  const checkpoint = session && findCheckpoint(library, session, parentCheckpoint);
+  return session && checkpoint && { session, checkpoint };
+}
+
+/**
+ * The steps that led to a checkpoint. Some formats copy a parent's steps into a fork, and others start it with
+ * one step that holds the whole conversation. Those get the parent's earlier steps, so that both line up.
+ */
+export function readLine(library: Library, end: Step, descendants = new Set<string>()): LineStep[] {
+  const own = ownLine(library, end);
+  const [first] = own;
+  const point = forkPointOf(library, end.session);
+  if (!first || !point || descendants.has(point.session.id)) return own;
+  const inherited = readLine(library, point, new Set([...descendants, end.session.id]));
+  const [origin, last] = [inherited[0], inherited.at(-1)];
+  if (!origin || !last || (origin.nativeId === first.nativeId && origin.digest === first.digest)) return own;
+
+  const itemsAt = ({ id }: LineStep): Set<string> =>
+    new Set(readConversation(library, requireStep(library, id)).map(itemDigest));
+  const [atOrigin, atForkPoint, opening] = [itemsAt(origin), itemsAt(last), itemsAt(first)];
+  if (opening.size <= atOrigin.size && atOrigin.size < atForkPoint.size) return own;
+
+  // A format may restate a conversation in another order, or without its unanswered calls. Neither is an edit.
+  const saysMore = !opening.isSubsetOf(atForkPoint);
+  if (saysMore && atForkPoint.isSubsetOf(opening)) return [...inherited, ...own];
+  const { session, id, position, stateDigest } = first;
+  const restated = { ...last, session, id, position, stateDigest, digest: saysMore ? id : last.digest };
+  return [...inherited.slice(0, -1), restated, ...own.slice(1)];
+}

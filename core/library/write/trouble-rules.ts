@@ -1,0 +1,129 @@
+import { formatCount } from '#shared/format.ts';
+import type { ToolMark } from '#shared/model/checkpoint.ts';
+import type { ToolOutcome } from '#shared/model/item.ts';
+import type { Trouble, TroubleKind } from '#shared/model/trouble.ts';
+import { oneLine } from '#shared/visible-text.ts';
+import type { StepTraits } from './step-traits.ts';
+
+/** Providers cache no shorter prompt. */
+const LEAST_CACHED = 1024;
+const JUMP_TOKENS = 8000;
+const JUMP_SHARE = 0.25;
+const NAME_LENGTH = 60;
+const ERROR_LENGTH = 200;
+
+export interface Reading {
+  model: string | null;
+  tokens: number;
+  cacheRead: number;
+  cacheWrite: number;
+}
+
+export interface WatchedStep extends StepTraits {
+  step: number;
+  error: string | null;
+  compaction: boolean;
+  tools: ToolMark[];
+  /** The request of its largest response. */
+  reading: Reading | null;
+}
+
+/** Gets a step and its recent ancestors, the nearest first. Gives the evidence, if there is trouble. */
+type Rule = (step: WatchedStep, earlier: WatchedStep[]) => string | undefined;
+
+function nameOf({ name, callId }: ToolMark, earlier: WatchedStep[] = []): string {
+  const known = name ?? earlier.flatMap(({ tools }) => tools).find((mark) => mark.callId === callId)?.name;
+  return oneLine(known ?? 'A tool', NAME_LENGTH);
+}
+
+const failure: Rule = ({ error, tools }, earlier) => {
+  const names = new Set(
+    tools.filter(({ outcome }) => outcome === 'error').map((mark) => nameOf(mark, earlier)),
+  );
+  if (names.size > 0) return `${[...names].join(', ')} failed.`;
+  return error === null ? undefined : oneLine(error, ERROR_LENGTH) || 'The step failed.';
+};
+
+interface Precedent {
+  name: string;
+  step: number;
+  outcome: ToolOutcome | null;
+  editedSince: boolean;
+}
+
+/** For each of a step's calls, the last time that the same call was made. */
+function precedentsOf(step: WatchedStep, earlier: WatchedStep[]): Precedent[] {
+  return step.tools.flatMap((mark) => {
+    const digest = mark.called && step.calls?.[mark.callId];
+    const distance = digest
+      ? earlier.findIndex(({ calls }) => calls && Object.values(calls).includes(digest))
+      : -1;
+    const then = earlier[distance];
+    if (!then) return [];
+    const callId = Object.entries(then.calls ?? {}).findLast(([, other]) => other === digest)?.[0];
+    const since = earlier.slice(0, distance + 1);
+    const outcome =
+      since
+        .reverse()
+        .flatMap(({ tools }) => tools)
+        .find((other) => other.callId === callId && other.outcome)?.outcome ?? null;
+    // A call that is stated again before it has run, as around an approval, is still one call.
+    if (outcome === null && callId === mark.callId) return [];
+    return { name: nameOf(mark), step: then.step, outcome, editedSince: since.some(({ edits }) => edits) };
+  });
+}
+
+const retry: Rule = (step, earlier) => {
+  const failed = precedentsOf(step, earlier).find(({ outcome }) => outcome === 'error');
+  if (failed) return `${failed.name} was called again with the arguments that failed at step ${failed.step}.`;
+  return step.retried && 'The request to the model failed and was sent again.';
+};
+
+const repeat: Rule = (step, earlier) => {
+  const same = precedentsOf(step, earlier).find(
+    ({ outcome, editedSince }) => outcome !== 'error' && !editedSince,
+  );
+  if (same) return `${same.name} was called with the same arguments at step ${same.step}.`;
+  const digests = Object.values(step.calls ?? {});
+  return new Set(digests).size < digests.length ? 'The same call is made twice in this step.' : undefined;
+};
+
+/** What the model read the time before, unless the conversation has been compacted since. */
+function lastReading(step: WatchedStep, earlier: WatchedStep[]): Reading | null {
+  const last = earlier.find(({ reading, compaction }) => reading || compaction);
+  return step.compaction || !last || last.compaction ? null : last.reading;
+}
+
+const cacheMiss: Rule = (step, earlier) => {
+  const [now, last] = [step.reading, lastReading(step, earlier)];
+  if (!now || !last || now.model !== last.model) return undefined;
+  const cached = Math.min(last.cacheRead + last.cacheWrite, now.tokens);
+  if (cached < LEAST_CACHED || now.cacheRead >= cached / 2) return undefined;
+  return `${formatCount(now.cacheRead)} tokens came from the cache, which held ${formatCount(cached)}.`;
+};
+
+const contextJump: Rule = (step, earlier) => {
+  const [now, last] = [step.reading, lastReading(step, earlier)];
+  if (now && last && now.tokens - last.tokens >= Math.max(JUMP_TOKENS, last.tokens * JUMP_SHARE))
+    return `The context grew from ${formatCount(last.tokens)} to ${formatCount(now.tokens)} tokens.`;
+  const { size = 0 } = step;
+  const isUncounted = !now && earlier.length > 0 && !earlier.some(({ reading }) => reading);
+  if (isUncounted && !step.compaction && size >= JUMP_TOKENS)
+    return `The step added an estimated ${formatCount(size)} tokens.`;
+  return undefined;
+};
+
+const RULES: [TroubleKind, Rule][] = [
+  ['failure', failure],
+  ['retry', retry],
+  ['repeat', repeat],
+  ['cache-miss', cacheMiss],
+  ['context-jump', contextJump],
+];
+
+export function troublesOf(step: WatchedStep, earlier: WatchedStep[]): Trouble[] {
+  return RULES.flatMap(([kind, rule]) => {
+    const text = rule(step, earlier);
+    return text ? { kind, text } : [];
+  });
+}

@@ -1,0 +1,8 @@
+import { create } from 'zustand';
+
+/** The step that changes are shown against, in place of each step's parent. It outlasts the open session. */
+export const useBase = create<{ id: string | null }>(() => ({ id: null }));
+
+export function setBase(id: string | null): void {
+  useBase.setState({ id });
+}

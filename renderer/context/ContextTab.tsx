@@ -1,0 +1,140 @@
+import { MessagesSquare } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { create } from 'zustand';
+import { formatCount, plural } from '#shared/format.ts';
+import { CONTEXT_LABELS, type ContextKind, type ContextSummary } from '#shared/model/context.ts';
+import { useApi } from '../api/queries.ts';
+import { Segmented } from '../ui/Segmented.tsx';
+import { Empty, Loaded } from '../ui/States.tsx';
+import { ContextItems, estimate } from './ContextItems.tsx';
+import './context.css';
+
+interface ContextChoices {
+  order: 'largest' | 'conversation';
+  kind: ContextKind | undefined;
+  /** What is listed at a compaction. */
+  part: 'added' | 'dropped' | 'all';
+}
+
+/** They stay as the user moves from step to step. */
+const useChoices = create<ContextChoices>(() => ({ order: 'largest', kind: undefined, part: 'added' }));
+
+function describeCounting({ estimatedTokens, items, recorded, attachments }: ContextSummary): string {
+  const apart = attachments > 0 ? `, without ${plural(attachments, 'attachment')}` : '';
+  const estimated = `${estimate(estimatedTokens)} tokens in ${plural(items, 'item')}, estimated from their length${apart}.`;
+  if (!recorded) return `${estimated} No exact count is recorded here.`;
+  const read = `At step ${recorded.step} the provider counted ${plural(recorded.tokens, 'token')}`;
+  // Less than this may be the estimate's own error.
+  return recorded.unexplained > recorded.tokens / 4
+    ? `${estimated} ${read}, of which ${estimate(recorded.unexplained)} are not in the record, such as tool definitions.`
+    : `${estimated} ${read}.`;
+}
+
+function Shares({
+  summary,
+  chosen,
+}: {
+  summary: ContextSummary;
+  chosen: ContextKind | undefined;
+}): ReactNode {
+  return (
+    <>
+      <div className="context-bar" aria-hidden>
+        {summary.kinds.map(
+          ({ kind, estimatedTokens }) =>
+            estimatedTokens > 0 && <span key={kind} data-kind={kind} style={{ flexGrow: estimatedTokens }} />,
+        )}
+      </div>
+      <div className="context-kinds">
+        {summary.kinds.map(({ kind, items, estimatedTokens }) => (
+          <button
+            key={kind}
+            data-kind={kind}
+            aria-pressed={kind === chosen}
+            title={`List only these: ${plural(items, 'item')}`}
+            onClick={() => useChoices.setState({ kind: kind === chosen ? undefined : kind, part: 'all' })}
+          >
+            <span className="context-key small muted truncate">{CONTEXT_LABELS[kind]}</span>
+            <span className="figure">
+              <strong>{items > 0 ? estimate(estimatedTokens) : 'none'}</strong>{' '}
+              {estimatedTokens > 0 && (
+                <span className="small muted">
+                  {Math.round((estimatedTokens / summary.estimatedTokens) * 100)}%
+                </span>
+              )}
+            </span>
+          </button>
+        ))}
+      </div>
+    </>
+  );
+}
+
+function describeCompaction({ dropped, added }: NonNullable<ContextSummary['compaction']>): string {
+  const gone = `This compaction dropped ${plural(dropped.items, 'item')} (${estimate(dropped.estimatedTokens)} tokens)`;
+  return added.items > 0
+    ? `${gone} and put ${formatCount(added.items)} (${estimate(added.estimatedTokens)}) in their place.`
+    : `${gone}. No summary is recorded.`;
+}
+
+interface ContextTabProps {
+  checkpointId: string;
+  onSelect: (checkpointId: string) => void;
+}
+
+function Context({
+  summary,
+  checkpointId,
+  onSelect,
+}: ContextTabProps & { summary: ContextSummary }): ReactNode {
+  const choices = useChoices();
+  const { compaction } = summary;
+  if (summary.items === 0 && !compaction) {
+    return (
+      <Empty icon={MessagesSquare} title="No conversation">
+        No message had been recorded by this step.
+      </Empty>
+    );
+  }
+  const wanted = compaction ? choices.part : 'all';
+  const part = wanted === 'added' && compaction?.added.items === 0 ? 'dropped' : wanted;
+  const kind = part === 'all' ? choices.kind : undefined;
+  const order = part === 'added' ? 'conversation' : choices.order;
+  return (
+    <>
+      <div className="context-head stack tight">
+        <Shares summary={summary} chosen={kind} />
+        <p className="small muted">{describeCounting(summary)}</p>
+        {compaction && <p className="small">{describeCompaction(compaction)}</p>}
+        <div className="row wrap">
+          {compaction && (
+            <Segmented
+              label="Part of the compaction"
+              options={{ added: 'Summary', dropped: 'Dropped', all: 'Context now' }}
+              value={part}
+              onChange={(next) => useChoices.setState({ part: next })}
+            />
+          )}
+          {part !== 'added' && (
+            <Segmented
+              label="Order"
+              options={{ largest: 'Largest first', conversation: 'In order' }}
+              value={order}
+              onChange={(next) => useChoices.setState({ order: next })}
+            />
+          )}
+        </div>
+      </div>
+      <ContextItems
+        key={`${part} ${kind} ${order}`}
+        query={{ id: checkpointId, part, kind, order }}
+        onSelect={onSelect}
+      />
+    </>
+  );
+}
+
+export function ContextTab(props: ContextTabProps): ReactNode {
+  const summary = useApi('context.summary', { id: props.checkpointId });
+  return <Loaded query={summary}>{(data) => <Context summary={data} {...props} />}</Loaded>;
+}
