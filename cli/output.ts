@@ -11,8 +11,12 @@ function escapeUnits(character: string): string {
   return character.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
+export function jsonText(value: unknown): string {
+  return JSON.stringify(value, null, 2).replace(UNESCAPED_CONTROL, escapeUnits);
+}
+
 export function printJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value, null, 2).replace(UNESCAPED_CONTROL, escapeUnits)}\n`);
+  process.stdout.write(`${jsonText(value)}\n`);
   hasPrinted = true;
 }
 

@@ -24,6 +24,7 @@ import { exampleHandlers } from './handlers/examples.ts';
 import { exportHandlers } from './handlers/exports.ts';
 import { forkHandlers } from './handlers/forks.ts';
 import { labelHandlers } from './handlers/labels.ts';
+import { resumeHandlers } from './handlers/resume.ts';
 import { ruleHandlers } from './handlers/rules.ts';
 import { searchHandlers } from './handlers/search.ts';
 import { storeHandlers } from './handlers/stores.ts';
@@ -127,6 +128,7 @@ export function openEngine(options: EngineOptions): Engine {
     ...ruleHandlers(context),
     ...agentHandlers(context),
     ...forkHandlers(context),
+    ...resumeHandlers(context),
     ...exportHandlers(context),
   };
 

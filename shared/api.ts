@@ -15,8 +15,9 @@ import type { ExportSummary } from './model/exchange.ts';
 import type { AlignedSteps, Changes, Comparison, Relative } from './model/comparison.ts';
 import { CONTEXT_KINDS, type ContextEntry, type ContextSummary } from './model/context.ts';
 import type { Guidance } from './model/field.ts';
-import type { Fork, ForkPlan } from './model/fork.ts';
+import type { Editable, EditedForkPlan, Fork } from './model/fork.ts';
 import type { Item } from './model/item.ts';
+import type { ProgramRun, Resume, ResumeCommand } from './model/resume.ts';
 import { ruleDraft, type Rule, type RuleDraft } from './model/rule.ts';
 import { TEXT_KINDS, type SearchPage } from './model/search.ts';
 import {
@@ -97,11 +98,17 @@ const decision = z.discriminatedUnion('type', [
 const approvalFilter = { states: z.array(z.enum(APPROVAL_STATES)).optional(), sessionId: id.optional() };
 const callOfApproval = { approvalId: id, call: z.int().min(1).default(1) };
 const hookChange = { source: id, change: z.enum(HOOK_CHANGES) };
-const forkTarget = { checkpointId: id, nativeId: id.optional(), path: path.optional() };
 const exportTarget = {
   id: z.union([id, z.array(id).min(1)]),
   format: z.enum(EXPORT_FORMATS).default('bundle'),
   redact: z.boolean().default(false),
+};
+/** `edit` is a JSON Patch for the checkpoint's `forks.editable`. */
+const forkTarget = {
+  checkpointId: id,
+  nativeId: id.optional(),
+  path: path.optional(),
+  edit: json.optional(),
 };
 
 export interface MethodSpec<Schema extends z.ZodType = z.ZodType, Result = unknown> {
@@ -284,8 +291,20 @@ export const ENGINE_METHODS = {
   'library.check': returns<string[]>()({}),
   'library.backup': returns<{ path: string; bytes: number }>()({ path }),
 
-  'forks.plan': returns<ForkPlan>()(forkTarget),
+  'forks.editable': returns<Editable>()({ checkpointId: id }),
+  'forks.plan': returns<EditedForkPlan>()(forkTarget),
   'forks.create': returns<Fork>()(forkTarget),
+
+  /** Null clears it. Without a `folder` it runs in the store's. `serve` refuses this method. */
+  'resume.set': returns<ResumeCommand | null>()({
+    storeId: id,
+    command: z.string().max(10_000).nullable(),
+    folder: path.optional(),
+  }),
+  'resume.get': returns<Resume>()({ sessionId: id }),
+  /** Starts the store's resume command, which lives no longer than the engine. */
+  'resume.start': returns<ProgramRun>()({ sessionId: id }),
+  'resume.stop': returns<null>()({ sessionId: id }),
 
   /** `id` is a session's or a checkpoint's, or a list of them. */
   'exports.plan': returns<{ fileName: string }>()(exportTarget),
@@ -342,6 +361,8 @@ export type MenuCommand =
 export type ApiEvent =
   /** The library changed, in this process or another. `sessionIds` is null when they are not known. */
   | { type: 'changed'; sessionIds: string[] | null }
+  /** A resume command has started, printed or ended. */
+  | { type: 'program'; sessionId: string }
   | { type: 'progress'; progress: SyncProgress }
   | { type: 'engine'; state: 'restarting' | 'ready' | 'stopped' }
   /** Its notification was clicked. */

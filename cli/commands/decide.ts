@@ -1,9 +1,11 @@
 import type { Engine } from '#core/engine.ts';
+import { StepbackError } from '#shared/errors.ts';
 import { parseJsonOrText } from '#shared/json.ts';
 import type { Approval, ApprovalState, Decision } from '#shared/model/approval.ts';
 import type { JsonArgument } from '../definitions/define.ts';
 import type { Report } from '../run.ts';
 import { progressText } from '../text/approval.ts';
+import { continueAfter, requireLaunch, type Invoked } from './resume.ts';
 
 /** A batch that is only partly decided is still `pending`. */
 const SUCCESSES: ApprovalState[] = ['pending', 'delivered', 'applied'];
@@ -23,15 +25,25 @@ async function decide(
   return reportOf(await engine.call('approvals.decide', { id, call, decision }));
 }
 
-export function approve(
+export async function approve(
   engine: Engine,
   id: string,
-  options: { call?: number; arguments?: JsonArgument; forSession?: boolean },
+  options: { call?: number; arguments?: JsonArgument; forSession?: boolean; continue?: boolean },
+  invoked: Invoked,
 ): Promise<Report> {
   const decision: Decision = options.arguments
     ? { type: 'edit', arguments: options.arguments.json }
     : { type: options.forSession ? 'approve-for-session' : 'approve' };
-  return decide(engine, id, options.call, decision);
+  if (!options.continue) return decide(engine, id, options.call, decision);
+
+  const { sessionId, direct } = await engine.call('approvals.get', { id });
+  if (direct) throw new StepbackError('invalid', 'This agent is still running, so it needs no --continue.');
+  await requireLaunch(engine, sessionId);
+  const approval = await engine.call('approvals.decide', { id, call: options.call, decision });
+  const report = reportOf(approval);
+  if (approval.state === 'delivered') return continueAfter(engine, sessionId, invoked, report);
+  const note = `stepback: The resume command was not started, because the approval is ${approval.state}.`;
+  return { ...report, notes: [...(report.notes ?? []), note] };
 }
 
 export function reject(

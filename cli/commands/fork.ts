@@ -1,14 +1,86 @@
+import { readFileSync } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
 import type { Engine } from '#core/engine.ts';
+import { causeOf } from '#core/file-errors.ts';
+import { parseJsonBytes } from '#core/sources/kit/json-file.ts';
+import { StepbackError } from '#shared/errors.ts';
+import { pointerTo } from '#shared/json-pointer.ts';
+import type { Json } from '#shared/json.ts';
+import type { EditedForkPlan } from '#shared/model/fork.ts';
+import type { StateChange } from '#shared/state-changes.ts';
+import { textDiff } from '#shared/text-diff.ts';
+import { jsonText } from '../output.ts';
 import type { Report } from '../run.ts';
 import { inline, labelled, lines, paragraphs } from '../text/layout.ts';
 import { guidanceText } from '../text/values.ts';
+import { continueAfter, requireLaunch, type Invoked } from './resume.ts';
 
-export async function fork(engine: Engine, checkpointId: string, { to }: { to?: string }): Promise<Report> {
-  const target = { checkpointId, path: to };
-  const { nativeId, warnings, toolsThatRunAgain } = await engine.call('forks.plan', target);
+interface ForkOptions {
+  to?: string;
+  edit?: string;
+  editable?: boolean;
+  dryRun?: boolean;
+  run?: boolean;
+}
+
+async function readEdit(file: string): Promise<Json> {
+  try {
+    return parseJsonBytes(file === '-' ? await buffer(process.stdin) : readFileSync(file));
+  } catch (error) {
+    throw new StepbackError('invalid', `${file === '-' ? 'Standard input' : file}: ${causeOf(error)}`);
+  }
+}
+
+function changeText({ path, before, after }: StateChange): string {
+  const diff =
+    typeof before === 'string' && typeof after === 'string'
+      ? textDiff(before, after)
+      : lines(
+          before !== undefined && `-${JSON.stringify(before)}`,
+          after !== undefined && `+${JSON.stringify(after)}`,
+        );
+  return `${inline(pointerTo(path))}\n${diff}`;
+}
+
+function planText({ changes, toolsThatRunAgain, warnings }: EditedForkPlan): string {
+  return paragraphs(
+    ...changes.map(changeText),
+    lines(
+      'Files in the workspace are not rolled back.',
+      toolsThatRunAgain.length > 0 &&
+        inline(`These tools will run on resuming, without asking: ${toolsThatRunAgain.join(', ')}.`),
+      ...warnings,
+    ),
+  );
+}
+
+export async function fork(
+  engine: Engine,
+  checkpointId: string,
+  options: ForkOptions,
+  invoked: Invoked,
+): Promise<Report> {
+  if (options.editable) {
+    const editable = await engine.call('forks.editable', { checkpointId });
+    return { json: editable, text: () => jsonText(editable) };
+  }
+  const edit = options.edit === undefined ? undefined : await readEdit(options.edit);
+  const target = { checkpointId, path: options.to, edit };
+  const plan = await engine.call('forks.plan', target);
+  if (options.dryRun) {
+    const facts = labelled([
+      ['Would write', plan.writes],
+      ['To', plan.path],
+    ]);
+    return { json: plan, text: () => paragraphs(facts, planText(plan)) };
+  }
+  if (options.run)
+    await requireLaunch(engine, (await engine.call('checkpoints.get', { id: checkpointId })).sessionId);
+
+  const { nativeId, warnings, toolsThatRunAgain, changes } = plan;
   const created = await engine.call('forks.create', { ...target, nativeId: nativeId ?? undefined });
-  return {
-    json: { ...created, warnings, toolsThatRunAgain },
+  const report = {
+    json: { ...created, warnings, toolsThatRunAgain, changes },
     text: () =>
       paragraphs(
         labelled([
@@ -16,15 +88,11 @@ export async function fork(engine: Engine, checkpointId: string, { to }: { to?: 
           ['Native id', created.nativeId],
           ['Written to', created.path],
         ]),
-        lines(
-          'Files in the workspace are not rolled back.',
-          toolsThatRunAgain.length > 0 &&
-            inline(`These tools will run on resuming, without asking: ${toolsThatRunAgain.join(', ')}.`),
-          ...warnings,
-        ),
-        guidanceText(created.guidance),
+        planText(plan),
+        options.run ? '' : guidanceText(created.guidance),
       ),
   };
+  return options.run ? continueAfter(engine, created.sessionId, invoked, report) : report;
 }
 
 export async function restore(engine: Engine, id: string): Promise<Report> {

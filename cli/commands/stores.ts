@@ -78,6 +78,14 @@ function storesText(all: Store[]): string {
       { heading: 'PAIRED', cell: ({ pairing }) => (pairing ? (pairing.paired ? 'yes' : 'no') : '') },
       { heading: 'PATH', cell: (store) => store.path },
     ]),
+    section(
+      'Resume commands',
+      lines(
+        ...all.map(
+          ({ id, resume }) => resume !== null && inline(`${id}  ${resume.command}  (in ${resume.folder})`),
+        ),
+      ),
+    ),
     ...all.map(({ id, problems, problemCount }) =>
       section(`Problems in ${id}`, lines(...problemLines(problems, problemCount))),
     ),

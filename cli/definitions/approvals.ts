@@ -19,6 +19,7 @@ export function defineApprovalCommands(program: Command): void {
     .addOption(callOption())
     .option('--arguments <json>', 'run the call with these arguments instead', jsonArgument)
     .addOption(new Option('--for-session', 'also approve such calls from now on').conflicts('arguments'))
+    .option('--continue', "then start the store's resume command")
     .action(withEngine(async () => (await import('../commands/decide.ts')).approve));
 
   define(program, 'reject <id>', "reject an approval's calls", ['ID --reason "Use the staging database"'])

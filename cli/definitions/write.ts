@@ -1,13 +1,49 @@
 import { Option, type Command } from 'commander';
 import { EXPORT_FORMATS } from '#shared/model/export-formats.ts';
+import { PLACEHOLDERS } from '#shared/model/resume.ts';
 import { withEngine } from '../run.ts';
 import { define, nonEmpty } from './define.ts';
 
+const placeholders = Object.entries(PLACEHOLDERS).map(
+  ([name, meaning]) => `  ${`{${name}}`.padEnd(13)}${meaning}`,
+);
+
 export function defineWriteCommands(program: Command): void {
-  define(program, 'fork', 'start a new run from a checkpoint', ['CHECKPOINT', 'CHECKPOINT --to retry.json'])
+  define(program, 'fork', 'start a new run from a checkpoint', [
+    'CHECKPOINT',
+    'CHECKPOINT --to retry.json',
+    'CHECKPOINT --editable',
+    'CHECKPOINT --edit patch.json --run',
+  ])
     .argument('<checkpoint>', 'its id or native id')
     .option('--to <path>', 'where to write it, if its source lets you choose', nonEmpty)
+    .addOption(
+      new Option('--editable', 'print the document that --edit applies to, and write nothing').conflicts([
+        'to',
+        'edit',
+        'dryRun',
+        'run',
+      ]),
+    )
+    .option('--edit <file>', 'a JSON Patch for that document, or - for standard input', nonEmpty)
+    .addOption(new Option('--dry-run', 'show the plan and the diff, and write nothing').conflicts('run'))
+    .option('--run', "then start the store's resume command")
     .action(withEngine(async () => (await import('../commands/fork.ts')).fork));
+
+  define(program, 'resume-command', "show or set the command that continues a store's runs", [
+    'STORE',
+    'STORE "node agent.js --thread={nativeId}"',
+  ])
+    .argument('<store>', 'its id or path', nonEmpty)
+    .argument('[command]', 'in quotes; it runs without a shell', nonEmpty)
+    .option('--in <folder>', 'where it runs: a folder, or {cwd} (default: the current folder)', nonEmpty)
+    .addOption(new Option('--clear', 'remove it').conflicts('in'))
+    .addHelpText('after', `\nPlaceholders:\n${placeholders.join('\n')}`)
+    .action(withEngine(async () => (await import('../commands/resume.ts')).resumeCommand));
+
+  define(program, 'continue', "start the store's resume command for a session", ['SESSION'])
+    .argument('<session>', 'its id or native id')
+    .action(withEngine(async () => (await import('../commands/resume.ts')).continueSession));
 
   define(program, 'restore', 'write back a session that its agent has deleted', ['SESSION'])
     .argument('<session>', 'its id or native id')

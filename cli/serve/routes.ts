@@ -27,6 +27,12 @@ async function answer(engine: Engine, name: string, text: string): Promise<strin
   const request = checkRequest(name, text);
   const { method, input } = request;
   if (isHostMethod(method)) throw new StepbackError('unsupported', 'Only the desktop window can do this.');
+  // Whoever had the address could otherwise run any program.
+  if (method === 'resume.set')
+    throw new StepbackError(
+      'unsupported',
+      'A resume command is set in the desktop window or on the command line.',
+    );
   // There is no save dialog, so the page can name no path to write to.
   return new SavePaths().guard(request, () => replyOf(() => engine.call(method, input as never)));
 }

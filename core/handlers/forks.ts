@@ -1,8 +1,10 @@
 import { resolve } from 'node:path';
 import type { EngineContext } from '#core/context.ts';
+import { applyEdit, editableOf } from '#core/forks/edit.ts';
 import type { SessionRow, StoreRow } from '#core/library/history-schema.ts';
 import { sessionIdOf } from '#core/library/ids.ts';
 import { forkInsteadId } from '#core/library/read/checkpoint-detail.ts';
+import { readConversation } from '#core/library/read/conversation.ts';
 import { keptHistory, toKeptCheckpoint } from '#core/library/read/kept-history.ts';
 import { findSession, requireSession, requireStep, type Step } from '#core/library/read/lookup.ts';
 import { readSecret } from '#core/library/secrets.ts';
@@ -14,6 +16,7 @@ import { addStores, syncStores } from '#core/sync/add-stores.ts';
 import type { CheckedInput, Handlers } from '#shared/api.ts';
 import { StepbackError } from '#shared/errors.ts';
 import type { Guidance } from '#shared/model/field.ts';
+import type { EditedForkPlan } from '#shared/model/fork.ts';
 import { IMPORTED, obstaclesOf } from './obstacles.ts';
 
 interface Home {
@@ -33,8 +36,8 @@ function homeOf({ library, sources }: EngineContext, session: SessionRow): Home 
 function prepare(
   context: EngineContext,
   step: Step,
-  { nativeId, path }: CheckedInput<'forks.plan'>,
-): PreparedFork {
+  { nativeId, path, edit }: CheckedInput<'forks.plan'>,
+): PreparedFork & { plan: EditedForkPlan } {
   const { session, checkpoint } = step;
   const { source, access } = homeOf(context, session);
   if (!source.prepareFork) throw new StepbackError('unsupported', obstaclesOf(source, session).fork ?? '');
@@ -57,7 +60,9 @@ function prepare(
   if (destination !== undefined && destination !== fork.plan.path && !fork.plan.pathIsChoosable) {
     throw new StepbackError('invalid', `This fork can only be written to ${fork.plan.path}.`);
   }
-  return fork;
+  const { changes = [], warnings = [] } =
+    edit === undefined ? {} : applyEdit(fork.slots(), readConversation(context.library, step), edit);
+  return { ...fork, plan: { ...fork.plan, changes, warnings: [...warnings, ...fork.plan.warnings] } };
 }
 
 function resumeLine({ text, snippets }: Guidance): string {
@@ -66,9 +71,14 @@ function resumeLine({ text, snippets }: Guidance): string {
 
 export function forkHandlers(
   context: EngineContext,
-): Handlers<'forks.plan' | 'forks.create' | 'sessions.restore'> {
+): Handlers<'forks.editable' | 'forks.plan' | 'forks.create' | 'sessions.restore'> {
   const { library } = context;
   return {
+    'forks.editable': (target) => {
+      const step = requireStep(library, target.checkpointId);
+      return editableOf(prepare(context, step, target).slots(), readConversation(library, step));
+    },
+
     'forks.plan': (target) => prepare(context, requireStep(library, target.checkpointId), target).plan,
 
     'forks.create': async (target) => {

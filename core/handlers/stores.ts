@@ -4,6 +4,7 @@ import type { EngineContext } from '#core/context.ts';
 import { looksLikeBundle } from '#core/exchange/bundle/format.ts';
 import type { StoreRow } from '#core/library/history-schema.ts';
 import type { Library } from '#core/library/library.ts';
+import { readResumeCommand, writeResumeCommand } from '#core/library/resume-commands.ts';
 import { readSecret, writeSecret } from '#core/library/secrets.ts';
 import {
   activeStores,
@@ -60,6 +61,7 @@ function toStore(
     problemCount: problems.length,
     problems: problems.slice(0, PROBLEMS_SHOWN),
     pairing: form ? { form, paired: readSecret(library.path, id) !== null } : null,
+    resume: readResumeCommand(library, id),
   };
 }
 
@@ -123,6 +125,7 @@ export function storeHandlers(
       // One that is no longer read may still have history to delete.
       const store = (history === 'delete' && findStore(library, id)) || requireActiveStore(library, id);
       markStoreRemoved(library, store.id);
+      writeResumeCommand(library, store.id, null);
       expireRequests(library, { storeId: store.id }, 'Its store was removed from Stepback.');
       if (history === 'delete') deleteHistory(library, store);
       await Promise.all([

@@ -55,6 +55,8 @@ CREATE TABLE rules (
 );
 CREATE TABLE attendants (address TEXT PRIMARY KEY);
 
+CREATE TABLE resume_commands (storeId TEXT PRIMARY KEY, command TEXT NOT NULL, folder TEXT NOT NULL);
+
 CREATE TABLE agent_settings (
   source TEXT NOT NULL,
   name TEXT NOT NULL,

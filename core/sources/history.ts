@@ -34,6 +34,8 @@ export interface History {
   /** A checkpoint's native records in order, or with null the session's own. */
   records(nativeId: string | null): KeptRecord[];
   items(nativeId: string): Item[];
+  /** What the model could see after the step. */
+  conversation(nativeId: string): Item[];
   body(nativeId: string): CheckpointBody;
   subagents(): History[];
   /** Another session of the same source, if the library has it. */

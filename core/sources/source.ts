@@ -6,6 +6,7 @@ import type { ForkPlan } from '#shared/model/fork.ts';
 import type { PairingForm } from '#shared/model/store.ts';
 import type { BackgroundServer, Hook } from './asking.ts';
 import type { History, KeptCheckpoint, KeptRecord } from './history.ts';
+import type { Slots } from './slots.ts';
 import type { ApprovalRequest, Batch, NativeRecord, SessionRef } from './updates.ts';
 
 /** Where to look for stores. Sources take the machine from here, so that tests can give them another. */
@@ -113,6 +114,8 @@ export interface WrittenFork {
 
 export interface PreparedFork {
   plan: ForkPlan;
+  /** What can be edited before it is written. Asked for at most once. */
+  slots(): Slots;
   /** Writes it whole or not at all, and never over anything. */
   write(): Promise<WrittenFork>;
 }

@@ -1,4 +1,24 @@
+import type { Json } from '../json.ts';
+import type { StateChange } from '../state-changes.ts';
 import type { Guidance } from './field.ts';
+
+export type EditableResult = {
+  callId: string;
+  tool: string | null;
+  /** As the model is sent it. */
+  text: string;
+  /** Absent where the format has no such flag. */
+  failed?: boolean;
+};
+
+/** What a fork's JSON Patch applies to. It has the same shape for every source. */
+export type Editable = {
+  /** The last user message. */
+  message?: string;
+  /** The latest first. */
+  results: EditableResult[];
+  state?: Json;
+};
 
 export interface ForkPlan {
   /** The id proposed for the new run, or null when the agent picks it. Pass it back to get what was shown. */
@@ -21,4 +41,9 @@ export interface Fork {
   /** The command or line of code that continues it. */
   resume: string;
   guidance: Guidance;
+}
+
+export interface EditedForkPlan extends ForkPlan {
+  /** What the edit changes in the `Editable`. */
+  changes: StateChange[];
 }

@@ -1,5 +1,6 @@
 import type { ImportedBundle } from './exchange.ts';
 import type { Guidance } from './field.ts';
+import type { ResumeCommand } from './resume.ts';
 
 export interface Problem {
   path: string;
@@ -36,6 +37,7 @@ export interface Store {
   /** The first few; see `problemCount`. */
   problems: Problem[];
   pairing: { form: PairingForm; paired: boolean } | null;
+  resume: ResumeCommand | null;
 }
 
 /** A store in its source's usual place. Nothing in it has been read. */

@@ -4,6 +4,7 @@ import { parseJson } from '#shared/json.ts';
 import { SESSION_ITSELF, type CheckpointRow, type SessionRow } from '../history-schema.ts';
 import { sessionIdOf } from '../ids.ts';
 import type { Library } from '../library.ts';
+import { readConversation } from './conversation.ts';
 import { findCheckpoint, findHead, findSession, lineFrom } from './lookup.ts';
 import { readDetailRow } from './session-detail.ts';
 import { titleOf } from './session-list.ts';
@@ -75,6 +76,7 @@ export function keptHistory(library: Library, session: SessionRow): History {
               },
       ),
     items: (nativeId) => readItems(library, rowOf(nativeId)),
+    conversation: (nativeId) => readConversation(library, { session, checkpoint: rowOf(nativeId) }),
     body: (nativeId) => readBody(library, rowOf(nativeId)),
     subagents: () => subagentsOf(library, session).map((child) => keptHistory(library, child)),
     other: (ref) => {

@@ -63,6 +63,7 @@ export function deleteStores(library: Library, storeIds: string[]): string[] {
     const sessionIds = history.column<string>(`SELECT id FROM sessions WHERE store ${AMONG}`, stores);
     eraseSessions(library, sessionIds);
     history.run(`DELETE FROM stores WHERE id ${AMONG}`, stores);
+    library.approvals.run(`DELETE FROM resume_commands WHERE storeId ${AMONG}`, stores);
     return sessionIds;
   });
 }

@@ -10,6 +10,7 @@ import { folderOf, keptDocument } from '../kit/json-folder/source.ts';
 import { rustString } from '../kit/rust.ts';
 import type { ForkRequest, PreparedFork } from '../source.ts';
 import { checkpointSchema, POINTER_SUFFIX, refOf, stepFileName } from './checkpoint.ts';
+import { slotsOf } from './slots.ts';
 
 const MAX_ID_LENGTH = 120;
 
@@ -88,6 +89,7 @@ export function prepareFork(request: ForkRequest): PreparedFork {
       warnings,
       resume,
     },
+    slots: () => slotsOf(original),
     async write() {
       const fork = {
         ...original,

@@ -37,9 +37,13 @@ export function summarize({ messages, tool_calls, partial_results, ...header }: 
   };
 }
 
+export function callIdOf(call: Call, index: number): string {
+  return `call-${index + 1}-${digestOf([call.tool_name, call.arguments]).slice(0, 6)}`;
+}
+
 function callItems(call: Call, index: number): [ToolCallItem] | [ToolCallItem, ToolResultItem] {
   const { tool_name: name, result, success } = call;
-  const callId = `call-${index + 1}-${digestOf([name, call.arguments]).slice(0, 6)}`;
+  const callId = callIdOf(call, index);
   const called: ToolCallItem = {
     kind: 'tool-call',
     key: callId,

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
 import { StepbackError } from '#shared/errors.ts';
-import { asObject } from '#shared/json.ts';
 import type { History, KeptCheckpoint, KeptRecord } from '../history.ts';
-import { parseJsonBytes } from '../kit/json-file.ts';
+import { EditedLines } from '../kit/transcript/edited-lines.ts';
 import { recordsInOrder, requireFreePath, writeTranscript } from '../kit/transcript/write.ts';
 import type { ForkRequest, PreparedFork } from '../source.ts';
 import { isSessionId, roleOf } from './layout.ts';
 import { homeOf, resumeGuidance } from './resume.ts';
+import { slotsOf } from './slots.ts';
 
 /** The lines of a step and its ancestors, which leaves out abandoned branches and bookkeeping. */
 export function recordsUpTo(history: History, { nativeId }: KeptCheckpoint): KeptRecord[] {
@@ -18,15 +18,20 @@ export function recordsUpTo(history: History, { nativeId }: KeptCheckpoint): Kep
 }
 
 /** Marks each line as Claude Code's own forks do, so that any reader can tell who paid for it. */
-function* forkLines({ history, checkpoint }: ForkRequest, sessionId: string): Generator<string> {
+function* forkLines(
+  history: History,
+  records: KeptRecord[],
+  lines: EditedLines,
+  sessionId: string,
+): Generator<string> {
   const parent = history.ref.nativeId;
   yield JSON.stringify({
     type: 'custom-title',
     customTitle: `${history.title.replace(/ \(fork\)$/, '')} (fork)`,
     sessionId,
   });
-  for (const record of recordsUpTo(history, checkpoint)) {
-    const line = asObject(parseJsonBytes(record.bytes));
+  for (const record of records) {
+    const line = lines.read(record);
     if (typeof line.uuid !== 'string') continue;
     if (line.type === 'assistant') line.requestSessionId ??= parent;
     yield JSON.stringify({ ...line, sessionId, forkedFrom: { sessionId: parent, messageUuid: line.uuid } });
@@ -49,6 +54,7 @@ export function prepareFork(request: ForkRequest): PreparedFork {
   requireFreePath(path);
 
   const resume = resumeGuidance(path, history.cwd);
+  const [records, lines] = [recordsUpTo(history, checkpoint), new EditedLines()];
   return {
     plan: {
       nativeId: id,
@@ -59,8 +65,9 @@ export function prepareFork(request: ForkRequest): PreparedFork {
       warnings: [],
       resume,
     },
+    slots: () => slotsOf(records, lines, history.conversation(checkpoint.nativeId)),
     async write() {
-      await writeTranscript(path, forkLines(request, id));
+      await writeTranscript(path, forkLines(history, records, lines, id));
       return { ref: { nativeId: id }, path, resume };
     },
   };

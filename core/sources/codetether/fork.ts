@@ -17,6 +17,7 @@ import { keptFile, messagesUpTo, sessionWith } from './kept-session.ts';
 import { DATA_FOLDER, DATABASE, layoutOf, sessionsFile, type Layout } from './layout.ts';
 import { continuation } from './resume.ts';
 import { refOf } from './session-update.ts';
+import { slotsOf } from './slots.ts';
 
 const NO_REQUEST = '00000000-0000-0000-0000-000000000000';
 const REQUEST_ID = /^[\da-f-]{36}$/;
@@ -89,6 +90,7 @@ export function prepareFork({
       warnings: [],
       resume,
     },
+    slots: () => slotsOf(messages),
     async write() {
       const now = new Date();
       const content = sessionWith(history, messages, ({ metadata }) => ({

@@ -17,6 +17,10 @@ const REMINDERS = [
   'You said you would use tools.',
 ];
 
+export function isReminder(text: string): boolean {
+  return REMINDERS.some((start) => text.startsWith(start));
+}
+
 /** The `error` object of a result that codetether wrote in a tool's place, or an empty object. */
 export function structuredError(output: string): JsonObject {
   return output.startsWith('{') ? asObject(asObject(parseJsonOrText(output)).error) : {};
@@ -48,7 +52,7 @@ function messageItem(nativeRole: string, text: string): MessageItem {
   const role = nativeRole === 'user' || nativeRole === 'assistant' ? nativeRole : 'system';
   const item: MessageItem = { kind: 'message', role, text };
   if (role !== nativeRole) item.author = nativeRole;
-  if (role === 'user' && REMINDERS.some((start) => text.startsWith(start))) item.injected = true;
+  if (role === 'user' && isReminder(text)) item.injected = true;
   return item;
 }
 

@@ -11,7 +11,7 @@ export interface Content {
 const DATA_URL = /^data:([\w.+-]+\/[\w.+-]+);base64,/;
 /** Codex wraps what it adds in a tag, apart from the project's instructions. */
 const ADDED_BY_CODEX = /^\s*(<[a-z_]+[ >]|# AGENTS\.md instructions)/;
-const IMAGE_LABEL = /^<\/?image[^>]*>$/;
+export const IMAGE_LABEL = /^<\/?image[^>]*>$/;
 
 function imageAt(url: string): Attachment {
   const [prefix, mediaType] = DATA_URL.exec(url) ?? [];

@@ -1,6 +1,7 @@
 import { v7 as newThreadId } from 'uuid';
 import { StepbackError } from '#shared/errors.ts';
 import { asObject, type JsonObject } from '#shared/json.ts';
+import { EditedLines } from '../kit/transcript/edited-lines.ts';
 import { listFiles } from '../kit/transcript/files.ts';
 import { writeTranscript } from '../kit/transcript/write.ts';
 import type { ForkRequest, PreparedFork } from '../source.ts';
@@ -8,6 +9,7 @@ import { destinationOf, resumeGuidance } from './destination.ts';
 import { timeOfId } from './header.ts';
 import { headerOf, lastModel, linesOf, wholeRollout } from './kept-lines.ts';
 import { isUuid, layout, nameTime } from './layout.ts';
+import { slotsOf } from './slots.ts';
 
 const OF_THE_SOURCE = /^(agent_|subagent_|parent_thread_id$|forked_from_|thread_source$)/;
 
@@ -40,6 +42,7 @@ export function prepareFork({ store, history, checkpoint, nativeId }: ForkReques
   const resume = resumeGuidance(destination, history.cwd, lastModel(history, checkpoint.nativeId));
   const rollout = wholeRollout(history, checkpoint.nativeId);
   const header = headerOf(rollout);
+  const lines = new EditedLines();
   const needsBase =
     'Its first steps lie in a rollout file that Stepback has not seen. Codex must still have that file.';
   return {
@@ -52,11 +55,12 @@ export function prepareFork({ store, history, checkpoint, nativeId }: ForkReques
       warnings: header.payload.history_base ? [needsBase] : [],
       resume,
     },
+    slots: () => slotsOf(rollout.records, lines, history.conversation(checkpoint.nativeId)),
     async write() {
       // Turns count as inherited if they began before this time, so it must follow them on any clock.
       const timestamp = new Date(Math.max(Date.now(), (checkpoint.at ?? 0) + 1)).toISOString();
       const payload = forkedMeta(header.payload, thread, history.ref.nativeId, timestamp);
-      await writeTranscript(destination.path, linesOf(rollout, { ...header, timestamp, payload }));
+      await writeTranscript(destination.path, linesOf(rollout, { ...header, timestamp, payload }, lines));
       return { ref: { nativeId: thread }, path: destination.path, resume };
     },
   };

@@ -3,7 +3,8 @@ import { StepbackError } from '#shared/errors.ts';
 import { asObject, asString, parseJson, type JsonObject } from '#shared/json.ts';
 import type { History, KeptRecord } from '../history.ts';
 import { decodeText } from '../kit/json-file.ts';
-import { bytesOf, type Line } from '../kit/transcript/write.ts';
+import { EditedLines } from '../kit/transcript/edited-lines.ts';
+import type { Line } from '../kit/transcript/write.ts';
 import type { Address, KeptRollout } from './threads.ts';
 
 /** One rollout that needs no other, unless the library never had its start. */
@@ -101,7 +102,11 @@ export function headerOf({ header, absorbsBase }: WholeRollout): JsonObject & { 
   return { ...record, ordinal: 0, payload: alone };
 }
 
-export function* linesOf(rollout: WholeRollout, header?: JsonObject): Generator<Line> {
+export function* linesOf(
+  rollout: WholeRollout,
+  header?: JsonObject,
+  lines = new EditedLines(),
+): Generator<Line> {
   yield header || rollout.absorbsBase ? JSON.stringify(header ?? headerOf(rollout)) : rollout.header.bytes;
-  yield* bytesOf(rollout.records);
+  for (const record of rollout.records) yield lines.bytesOf(record);
 }

@@ -3,10 +3,13 @@ import { join } from 'node:path';
 import { writeNewFile } from '#core/whole-file.ts';
 import { StepbackError } from '#shared/errors.ts';
 import type { Guidance } from '#shared/model/field.ts';
-import { folderOf, keptDocument } from '../kit/json-folder/source.ts';
+import { decodeText } from '../kit/json-file.ts';
+import { folderOf, keptBytes, keptDocument } from '../kit/json-folder/source.ts';
+import { rewriteJson } from '../kit/json-spans.ts';
 import { rustString } from '../kit/rust.ts';
 import type { ForkRequest, PreparedFork } from '../source.ts';
 import { checkpointSchema, LINEAGE_KEY, refOf } from './checkpoint.ts';
+import { slotsOf } from './slots.ts';
 
 const KSUID_EPOCH = 1_400_000_000;
 const KSUID_LENGTH = 27;
@@ -57,6 +60,7 @@ export function prepareFork(request: ForkRequest): PreparedFork {
       warnings: [],
       resume,
     },
+    slots: () => slotsOf(original),
     async write() {
       const fork = {
         ...original,
@@ -65,7 +69,7 @@ export function prepareFork(request: ForkRequest): PreparedFork {
         created_at: new Date().toISOString(),
         metadata: { ...parent.metadata, [LINEAGE_KEY]: { run_id: parent.run_id, checkpoint_id: parent.id } },
       };
-      await writeNewFile(path, JSON.stringify(fork));
+      await writeNewFile(path, rewriteJson(decodeText(keptBytes(request.history, request.checkpoint)), fork));
       return { ref: refOf(checkpointSchema.parse(fork)), path, resume };
     },
   };

@@ -28,7 +28,9 @@ type Summary = {
 };
 
 /** By name, because enact writes them in an order that changes from one checkpoint to the next. */
-function resultsOf({ tool_results }: EnactCheckpoint): { name: string; value: Json; digest: string }[] {
+export function resultsOf({
+  tool_results,
+}: EnactCheckpoint): { name: string; value: Json; digest: string }[] {
   return Object.entries(tool_results)
     .sort(([left], [right]) => (left < right ? -1 : 1))
     .map(([name, value]) => ({ name, value, digest: digestOf([name, value]) }));

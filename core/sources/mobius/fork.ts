@@ -15,6 +15,7 @@ import { forkLength, internalKind, isCompactionMark, textOf } from './conversati
 import { checkForkTarget, insertFork } from './database/insert-fork.ts';
 import { fileRef } from './files.ts';
 import { cleanCheckpoint, latestStored, transcriptThrough } from './rebuild.ts';
+import { slotsOf } from './slots.ts';
 import { databaseOf } from './store.ts';
 import { isKnownVersion } from './versions.ts';
 
@@ -98,6 +99,7 @@ function forkInDatabase({ history, checkpoint }: ForkRequest, path: string, nati
   const writes = `A new chat in mobius’s database, with the ${plural(context.length, 'item')} of the conversation so far.`;
   return {
     plan: { nativeId, path, pathIsChoosable: false, writes, toolsThatRunAgain: [], warnings, resume },
+    slots: () => slotsOf(json),
     write: async () => {
       insertFork(path, json, { id: history.ref.nativeId, sequence });
       return { ref: { nativeId }, path, resume };
@@ -123,6 +125,7 @@ function forkAsFile(request: ForkRequest, nativeId: string): PreparedFork {
   const writes = `A new checkpoint file, with the ${plural(context.length, 'item')} of the conversation so far.`;
   return {
     plan: { nativeId, path, pathIsChoosable: true, writes, toolsThatRunAgain: [], warnings, resume },
+    slots: () => slotsOf(json),
     write: async () => {
       await writeNewFile(path, JSON.stringify(json));
       return { ref: fileRef({ ...parent.checkpoint, session_id: nativeId }), path, resume };

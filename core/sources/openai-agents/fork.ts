@@ -10,6 +10,7 @@ import type { ForkRequest, PreparedFork } from '../source.ts';
 import { clearDecisions } from './approvals/records.ts';
 import { refOf } from './format.ts';
 import { resumeSnippet } from './resume.ts';
+import { slotsOf } from './slots.ts';
 import { changeWithNested, interruptionsOf, stateSchema } from './state.ts';
 
 const FILE_STEM = /^[^./\\\p{C}][^/\\\p{C}]{0,199}$/u;
@@ -55,10 +56,11 @@ export function prepareFork(request: ForkRequest): PreparedFork {
         : [],
       resume,
     },
+    slots: () => slotsOf(document),
     async write() {
       await writeNewFile(path, rewriteJson(decodeText(keptBytes(history, checkpoint)), document));
       // A store goes by its real path.
-      return { ref: refOf(realpathSync(path), state), path, resume };
+      return { ref: refOf(realpathSync(path), stateSchema.parse(document)), path, resume };
     },
   };
 }

@@ -5,9 +5,11 @@ import { plural } from '#shared/format.ts';
 import type { Guidance } from '#shared/model/field.ts';
 import type { History } from '../history.ts';
 import { shellSnippet } from '../kit/shell.ts';
-import { bytesOf, recordsInOrder, requireFreePath, writeTranscript } from '../kit/transcript/write.ts';
+import { EditedLines } from '../kit/transcript/edited-lines.ts';
+import { recordsInOrder, requireFreePath, writeTranscript } from '../kit/transcript/write.ts';
 import type { ForkRequest, PreparedFork } from '../source.ts';
 import { headerOf, journalPath } from './journal.ts';
+import { slotsOf } from './slots.ts';
 
 function resumeOf(history: History, run: string, folder: string): Guidance {
   if (asObject(history.address).demo)
@@ -36,6 +38,7 @@ export function prepareFork({ store, history, checkpoint, nativeId }: ForkReques
     demo: asObject(history.address).demo ? true : undefined,
   });
   const resume = resumeOf(history, run, folder);
+  const [records, lines] = [recordsInOrder(history, steps), new EditedLines()];
   return {
     plan: {
       nativeId: run,
@@ -46,8 +49,12 @@ export function prepareFork({ store, history, checkpoint, nativeId }: ForkReques
       warnings: [],
       resume,
     },
+    slots: () => slotsOf(records, lines),
     async write() {
-      await writeTranscript(path, [JSON.stringify(header), ...bytesOf(recordsInOrder(history, steps))]);
+      await writeTranscript(path, [
+        JSON.stringify(header),
+        ...records.map((record) => lines.bytesOf(record)),
+      ]);
       return { ref: { nativeId: run }, path, resume };
     },
   };

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { plural } from '#shared/format.ts';
+import { asArray, asObject, asString, type Json } from '#shared/json.ts';
 import type { Item, MessageItem } from '#shared/model/item.ts';
+import type { MessageSlot } from '../../slots.ts';
 import { keptCount, type ListMark } from './growth.ts';
 
 /** A conversation as a list of roles and texts. */
@@ -42,4 +44,12 @@ export function messageGrowth(messages: PlainMessages, earlier: ListMark | undef
   const text = `The conversation was rewritten: ${plural(before, 'message')} became ${all.length}.`;
   const event: Item = { kind: 'event', name: 'messages', level: 'info', text };
   return { items: [event, ...all], keys, rewritten: true, shrank: all.length < before };
+}
+
+/** The last user message of a document's list, which it changes in place. */
+export function plainMessageSlot(messages: Json | undefined): MessageSlot | undefined {
+  const message = asArray(messages)
+    .map(asObject)
+    .findLast(({ role }) => asString(role)?.toLowerCase() === 'user');
+  return message && { text: asString(message.content) ?? '', put: (text) => (message.content = text) };
 }

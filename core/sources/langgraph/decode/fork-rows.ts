@@ -1,5 +1,7 @@
 import { asObject, asString } from '#shared/json.ts';
 import type { History, KeptCheckpoint } from '../../history.ts';
+import type { Slots } from '../../slots.ts';
+import { Draft } from '../edit/draft.ts';
 import { endsInOurAnswer } from './answer-list.ts';
 import { openCalls, type ToolCall } from './messages.ts';
 import { isFinished, outcomesOf, type Outcome } from './outcomes.ts';
@@ -25,6 +27,7 @@ export interface ForkContent {
   first: string;
   count: number;
   rows(): Iterable<CheckpointRow>;
+  slots(): Slots;
   toolsThatRunAgain: string[];
   warnings: string[];
 }
@@ -145,16 +148,22 @@ export function forkContent(history: History, { nativeId }: KeptCheckpoint): For
       'A question was answered earlier in this turn. What your graph kept of that answer is in the state, and it will not ask again.',
     );
   }
+  const load = (id: string): CheckpointRow | null => {
+    const row = rows.load(id);
+    return row && { ...row, writes: opening.get(id) ?? pastWrites(row.writes) };
+  };
+  const draft = new Draft({ load }, ids, [...opening.keys()]);
   return {
     snapshot,
     first: path[0] ?? nativeId,
     count: ids.length,
     *rows() {
       for (const id of ids) {
-        const row = rows.load(id);
-        if (row) yield { ...row, writes: opening.get(id) ?? pastWrites(row.writes) };
+        const row = draft.load(id);
+        if (row) yield row;
       }
     },
+    slots: () => draft.slots(),
     toolsThatRunAgain: [...new Set(calls.map(({ name }) => name))],
     warnings,
   };

@@ -54,6 +54,7 @@ export function prepareFork({ store, history, checkpoint, nativeId }: ForkReques
       warnings: content.warnings,
       resume,
     },
+    slots: content.slots,
     async write() {
       if (existsSync(path)) {
         writeForeignDatabase(path, (db) => {

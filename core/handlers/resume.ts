@@ -1,0 +1,93 @@
+import { dirname } from 'node:path';
+import type { EngineContext } from '#core/context.ts';
+import type { SessionRow } from '#core/library/history-schema.ts';
+import type { Library } from '#core/library/library.ts';
+import { findSession, requireSession } from '#core/library/read/lookup.ts';
+import { readResumeCommand, writeResumeCommand } from '#core/library/resume-commands.ts';
+import { findStore, requireActiveStore } from '#core/library/stores.ts';
+import { checkCommand, fillCommand } from '#core/resume/command.ts';
+import { WatchedProgram } from '#core/resume/program.ts';
+import { isFolder } from '#core/sources/kit/file-stamp.ts';
+import type { EngineMethod, Handlers } from '#shared/api.ts';
+import { messageOf, StepbackError } from '#shared/errors.ts';
+import type { Launch, Resume, ResumeCommand } from '#shared/model/resume.ts';
+
+/** The fork of a lone file is a store of its own, so one that Stepback made falls back on its parent's command. */
+function commandOf(library: Library, start: SessionRow): ResumeCommand | null {
+  const seen = new Set<string>();
+  for (let session: SessionRow | undefined = start; session && !seen.has(session.id);) {
+    const command = readResumeCommand(library, session.store);
+    if (command) return command;
+    seen.add(session.id);
+    const [parentId] = library.history.column<string>(
+      'SELECT parentId FROM forks WHERE sessionId = ?',
+      session.id,
+    );
+    session = parentId === undefined ? undefined : findSession(library, parentId);
+  }
+  return null;
+}
+
+function launchOf(library: Library, session: SessionRow): Launch | null {
+  const store = findStore(library, session.store);
+  const command = store && !store.removed && commandOf(library, session);
+  if (!command) return null;
+  const { nativeId, id: sessionId, cwd } = session;
+  return fillCommand(command, { nativeId, sessionId, store: store.path, cwd });
+}
+
+export function resumeHandlers(context: EngineContext): Handlers<Extract<EngineMethod, `resume.${string}`>> {
+  const { library, machine, closing } = context;
+  const programs = new Map<string, WatchedProgram>();
+  const starting = new Set<string>();
+  closing.addEventListener('abort', () => programs.forEach((program) => program.stop()));
+
+  function describe(session: SessionRow): Resume {
+    const known = { storeId: session.store, run: programs.get(session.id)?.run ?? null };
+    try {
+      return { ...known, launch: launchOf(library, session), obstacle: null };
+    } catch (error) {
+      if (!(error instanceof StepbackError)) throw error;
+      return { ...known, launch: null, obstacle: messageOf(error) };
+    }
+  }
+
+  return {
+    'resume.set': ({ storeId, command, folder }) => {
+      const store = requireActiveStore(library, storeId);
+      const usual = isFolder(store.path) ? store.path : dirname(store.path);
+      const resume = command === null ? null : { command: command.trim(), folder: folder ?? usual };
+      if (resume) checkCommand(resume);
+      if (resume && resume.folder !== '{cwd}' && !isFolder(resume.folder))
+        throw new StepbackError('not-found', `${resume.folder}: There is no such folder.`);
+      writeResumeCommand(library, store.id, resume);
+      context.announce([]);
+      return resume;
+    },
+
+    'resume.get': ({ sessionId }) => describe(requireSession(library, sessionId)),
+
+    'resume.start': async ({ sessionId }) => {
+      const session = requireSession(library, sessionId);
+      const { id } = session;
+      const launch = launchOf(library, session);
+      if (!launch) throw new StepbackError('unsupported', "This session's store has no resume command.");
+      if (starting.has(id) || (programs.get(id)?.run.state ?? 'ended') !== 'ended')
+        throw new StepbackError('conflict', 'The resume command is still running for this session.');
+      // A gate in the program must ask in this library.
+      const env = { ...machine.env, STEPBACK_LIBRARY: library.path };
+      const changed = (): void => context.emit({ type: 'program', sessionId: id });
+      starting.add(id);
+      const program = await WatchedProgram.start(launch, env, changed).finally(() => starting.delete(id));
+      programs.set(id, program);
+      if (closing.aborted) program.stop();
+      changed();
+      return program.run;
+    },
+
+    'resume.stop': ({ sessionId }) => {
+      programs.get(requireSession(library, sessionId).id)?.stop();
+      return null;
+    },
+  };
+}

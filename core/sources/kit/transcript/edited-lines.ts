@@ -1,0 +1,24 @@
+import { asObject, type JsonObject } from '#shared/json.ts';
+import type { KeptRecord } from '../../history.ts';
+import { decodeText, parseJsonBytes } from '../json-file.ts';
+import { rewriteJson } from '../json-spans.ts';
+
+/** The lines of a fork. One that is not edited is never held, and one that is keeps its spelling around the edit. */
+export class EditedLines {
+  readonly #edited = new Map<KeptRecord, string>();
+
+  read(record: KeptRecord): JsonObject {
+    return asObject(parseJsonBytes(this.bytesOf(record)));
+  }
+
+  change(record: KeptRecord, change: (line: JsonObject) => void): void {
+    const line = this.read(record);
+    change(line);
+    this.#edited.set(record, rewriteJson(decodeText(this.bytesOf(record)), line));
+  }
+
+  bytesOf(record: KeptRecord): Uint8Array {
+    const edited = this.#edited.get(record);
+    return edited === undefined ? record.bytes : Buffer.from(edited);
+  }
+}
