@@ -93,8 +93,36 @@ function gatedTools({ messages }) {
   return { messages: results };
 }
 
+/** One node stores values of several classes, and the next says what it was given. */
+function typed(checkpointer) {
+  const state = Annotation.Root({
+    ...Answers.spec,
+    order: Annotation(),
+    tags: Annotation(),
+    pattern: Annotation(),
+  });
+  return new StateGraph(state)
+    .addNode('fill', () => ({
+      order: new Map(Object.entries({ quantity: 1, due: '2030-01-31' })),
+      tags: new Set(['gift']),
+      pattern: /a/g,
+    }))
+    .addNode('describe', ({ order, tags, pattern }) => ({
+      answers: [
+        order.constructor.name,
+        ...order.values().map(String),
+        `${tags.constructor.name} ${[...tags]}`,
+        `${pattern.constructor.name} ${pattern}`,
+      ],
+    }))
+    .addEdge(START, 'fill')
+    .addEdge('fill', 'describe')
+    .compile({ checkpointer });
+}
+
 const GRAPHS = {
   agent,
+  typed,
   'per-call': (saver) => agent(saver, { interruptMode: 'per_call' }),
   subgraph: (saver) => sideBySide({ mailer: agent(undefined) }, saver, MessagesAnnotation),
   nested: (saver) => sideBySide({ office: GRAPHS.subgraph(undefined) }, saver, MessagesAnnotation),

@@ -56,8 +56,8 @@ class Stepback {
     return (await this.call('checkpoints.list', { sessionId: (await this.session(thread)).id })).rows;
   }
 
-  async fork({ id }) {
-    return (await this.call('forks.create', { checkpointId: id })).nativeId;
+  async fork({ id }, edit?) {
+    return (await this.call('forks.create', { checkpointId: id, edit })).nativeId;
   }
 }
 

@@ -5,6 +5,8 @@ import operator
 import runpy
 import sqlite3
 import sys
+from datetime import datetime, timezone
+from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, TypedDict
 from uuid import uuid4
@@ -19,6 +21,7 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.func import entrypoint, task
 from langgraph.graph import END, START, MessagesState, StateGraph
 from langgraph.types import Command, interrupt
+from pydantic import BaseModel
 
 ran = []
 
@@ -149,8 +152,39 @@ def delta(saver):
     return graph.compile(checkpointer=saver)
 
 
+class Order(BaseModel):
+    quantity: int
+    serial: int
+    due: datetime
+
+
+class Typed(Answers):
+    order: Order
+    placed: datetime
+    tags: set
+    price: Decimal
+
+
+def typed(saver):
+    """One node stores values of several classes, and the next says what it was given."""
+
+    def fill(state):
+        order = Order(quantity=1, serial=2**64 - 1, due=datetime(2030, 1, 31, tzinfo=timezone.utc))
+        return {"order": order, "placed": datetime(2029, 5, 6), "tags": {"gift"}, "price": Decimal("9.90")}
+
+    def describe(state):
+        order, tags, price = state["order"], state["tags"], state["price"]
+        times = [f"{type(time).__name__} {time.date()}" for time in (order.due, state["placed"])]
+        others = [f"{type(tags).__name__} {sorted(tags)}", f"{type(price).__name__} {price}"]
+        return {"answers": [type(order).__name__, str(order.quantity), str(order.serial), *times, *others]}
+
+    graph = StateGraph(Typed).add_sequence([fill, describe]).add_edge(START, "fill")
+    return graph.compile(checkpointer=saver)
+
+
 GRAPHS = {
     "agent": agent,
+    "typed": typed,
     "subgraph": lambda saver: side_by_side({"mailer": agent(None)}, saver, MessagesState),
     "nested": lambda saver: side_by_side({"office": GRAPHS["subgraph"](None)}, saver, MessagesState),
     "questions": lambda saver: side_by_side({"order": asking("Which colour?", "Which size?")}, saver),

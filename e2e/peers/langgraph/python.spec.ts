@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { answerTests } from '../../langgraph-agent/answer-tests.ts';
+import { editTests } from '../../langgraph-agent/edit-tests.ts';
 import { forkTests } from '../../langgraph-agent/fork-tests.ts';
 import { helperTests } from '../../langgraph-agent/helper-tests.ts';
 import { test as base } from '../../langgraph-agent/stepback.ts';
@@ -21,4 +22,5 @@ const test = base.extend({
 
 test.describe('answers', () => answerTests(test, { python: true }));
 test.describe('forks', () => forkTests(test, { python: true }));
+test.describe('edits', () => editTests(test, { python: true }));
 test.describe('helper', () => helperTests(test));

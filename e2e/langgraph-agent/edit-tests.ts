@@ -1,0 +1,76 @@
+import { expect } from '../support/fixtures.ts';
+import { EMAIL, LOOKUP, promptFor } from './driver.ts';
+import { rowsOf, type Release, type Test } from './stepback.ts';
+
+const replace = (path, value) => ({ op: 'replace', path, value });
+
+/** What the real library finds in a fork that was edited. */
+export function editTests(test: Test, { python = false }: Release = {}): void {
+  for (const name of ['agent', 'subgraph', 'delta']) {
+    test(`${name}: an edited result reaches a fork of a waiting run`, async ({ graph, stepback, store }) => {
+      const agent = graph(name);
+      await agent.start([LOOKUP], [EMAIL]);
+      const before = rowsOf(store);
+      const thread = await stepback.fork((await stepback.session()).head, [
+        replace('/results/0/text', 'Nada 日本'),
+      ]);
+      await (name === 'delta' ? stepback.answer('yes', thread) : stepback.approve(thread));
+      expect(await agent.invoke({ thread })).toMatchObject({
+        ran: [EMAIL],
+        messages: [promptFor([LOOKUP], [EMAIL]), '', 'Nada 日本', '', 'send_email ok', 'Done.'],
+      });
+      expect(rowsOf(store)).toBe(before);
+    });
+
+    test(`${name}: the model acts on an edited prompt`, async ({ graph, stepback }) => {
+      const agent = graph(name);
+      await agent.start();
+      const prompt = promptFor([LOOKUP]);
+      // The step that only holds the input, and the one that has taken it in.
+      for (const step of (await stepback.steps()).slice(0, 2)) {
+        const thread = await stepback.fork(step, [replace('/message', prompt)]);
+        expect(await agent.invoke({ thread })).toMatchObject({
+          ran: [LOOKUP],
+          messages: [prompt, '', 'lookup ok', 'Done.'],
+        });
+      }
+    });
+  }
+
+  test('edited state keeps its classes, and a refused edit writes nothing', async ({ graph, stepback }) => {
+    const agent = graph('typed');
+    const { answers } = await agent.start();
+    const step = (await stepback.steps()).find(({ next }) => next.includes('describe'));
+    const describe = async (...edit) =>
+      (await agent.invoke({ thread: await stepback.fork(step, edit) })).answers;
+
+    expect(await describe(replace('/message', 'Other.'))).toEqual(answers);
+    const edited = await describe(
+      replace('/state/order/quantity', 7),
+      replace('/state/order/due', '2031-02-03T04:05:06+00:00'),
+      { op: 'add', path: '/state/tags/-', value: 'rush' },
+    );
+    expect(edited).toEqual(
+      python
+        ? [
+            'Order',
+            '7',
+            '18446744073709551615',
+            'datetime 2031-02-03',
+            'datetime 2029-05-06',
+            "set ['gift', 'rush']",
+            'Decimal 9.90',
+          ]
+        : ['Map', '7', '2031-02-03T04:05:06+00:00', 'Set gift,rush', 'RegExp /a/g'],
+    );
+
+    const count = async () =>
+      (await stepback.call('stores.sync', {}), await stepback.call('sessions.list', {})).total;
+    const before = await count();
+    await expect(describe(replace('/state/tags', ['a', 'a']))).rejects.toThrow(
+      '/state/tags cannot be changed',
+    );
+    await expect(describe({ op: 'add', path: '/state/other', value: 1 })).rejects.toThrow('which channels');
+    expect(await count()).toBe(before);
+  });
+}
