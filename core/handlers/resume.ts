@@ -19,7 +19,7 @@ function commandOf(library: Library, start: SessionRow): ResumeCommand | null {
     const command = readResumeCommand(library, session.store);
     if (command) return command;
     seen.add(session.id);
-    const [parentId] = library.history.column<string>(
+    const [parentId]: string[] = library.history.column<string>(
       'SELECT parentId FROM forks WHERE sessionId = ?',
       session.id,
     );

@@ -129,7 +129,7 @@ test('a fork is an exact copy with new ids, and another library sees its lineage
   const fork = await engine.call('forks.create', { checkpointId: IDS[1] });
   expect(fork.path).toBe(join(dirname(path), `${fork.nativeId}.json`));
   expect(fork.nativeId).toMatch(/^exec_[0-9A-Za-z]{27}$/);
-  expect(readFileSync(fork.path, 'utf8')).toMatch(/^\{"z":\[1\.0,1E3,.*"document":9007199254740993/);
+  expect(readFileSync(fork.path, 'utf8')).toMatch(/^\{"z" : \[1\.0, 1E3,.*"document":9007199254740993/);
   expect(readExactJson(fork.path).metadata).toEqual({
     agent_name: 'reader',
     forked_from: { run_id: RUN, checkpoint_id: IDS[1] },
