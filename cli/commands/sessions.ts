@@ -15,8 +15,14 @@ interface Options extends Filters {
   all?: boolean;
 }
 
-function titleText({ title, relation, kept, example, pinned }: Session): string {
-  const marks = [pinned && 'pinned', relation, kept && 'kept by Stepback', example && 'example']
+function titleText({ title, relation, kept, example, imported, pinned }: Session): string {
+  const marks = [
+    pinned && 'pinned',
+    relation,
+    kept && 'kept by Stepback',
+    example && 'example',
+    imported && 'imported',
+  ]
     .filter(Boolean)
     .join(', ');
   return oneLine(title, 60) + (marks && ` (${marks})`);

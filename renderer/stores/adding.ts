@@ -16,8 +16,10 @@ export function announceRead({ sessions, checkpoints, problems }: SyncReport): v
 function announceImport({ bundles, checkpoints, problems }: AddReport): void {
   const sessions = bundles.flatMap((bundle) => bundle.sessions);
   const written = sessions.filter(({ outcome }) => outcome === 'added' || outcome === 'updated');
-  const skipped = sessions.flatMap(({ title, reason }) =>
-    reason ? { path: title, message: `Skipped. ${reason}` } : [],
+  const skipped = bundles.flatMap(({ path, sessions: all }) =>
+    [...Map.groupBy(all, ({ reason }) => reason)].flatMap(([reason, { length }]) =>
+      reason ? { path, message: `${plural(length, 'session')} skipped. ${reason}` } : [],
+    ),
   );
   showToast({
     tone: problems.length + skipped.length > 0 ? 'warning' : 'success',

@@ -265,3 +265,16 @@ test('adding a bundle imports it, and adding its folder says how', async () => {
     unreadable: [],
   });
 });
+
+test('a deleted session can be imported, and deleting an import does not keep its store out', async () => {
+  const { origin, bundleOf, copy } = await setUp(runOf(2, { cwd: '/work/private' }));
+  const text = await bundleOf();
+  await origin.engine.call('sessions.delete', { ids: ['run'] });
+  expect(await importText(origin.engine, text)).toMatchObject({ sessions: 1, checkpoints: 2 });
+
+  await importText(copy, text);
+  await copy.call('sessions.delete', { ids: ['run'] });
+  expect(await copy.call('stores.add', { paths: [origin.path] })).toMatchObject({ sessions: 1 });
+  await copy.call('projects.exclude', { project: '/work/private' });
+  expect((await importText(copy, text)).bundles[0].sessions[0].reason).toContain('excluded');
+});

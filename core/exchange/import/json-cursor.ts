@@ -3,7 +3,7 @@ import { causeOf } from '#core/file-errors.ts';
 import { decodeText, MAX_JSON_FILE_BYTES } from '#core/sources/kit/json-file.ts';
 import { parseJson, type Json } from '#shared/json.ts';
 
-/** Above what any source accepts in a record, and below what overflows the stack when it is written again. */
+/** Far above what a run holds, and below what overflows the stack when it is written again. */
 export const MAX_DEPTH = 1200;
 const WINDOW_BYTES = 2 ** 20;
 const END = -1;

@@ -1,6 +1,7 @@
 import { SESSION_ITSELF, type SessionRow } from '#core/library/history-schema.ts';
 import type { Library } from '#core/library/library.ts';
 import { findCheckpoint, findSession } from '#core/library/read/lookup.ts';
+import { excludedProjects } from '#core/library/write/keep-out.ts';
 import { placeCheckpoints } from '#core/library/write/timeline.ts';
 import { markTrouble } from '#core/library/write/trouble.ts';
 import { UsageLedger } from '#core/library/write/usage-ledger.ts';
@@ -10,11 +11,12 @@ import { keepApproval } from '../bundle/approvals.ts';
 import type { Entry, ListName } from '../bundle/schema.ts';
 import type { BundledSession, BundleFile } from './bundle-file.ts';
 import { writeHead, writeOwnPart, writeResponse, writeStep } from './rows.ts';
-import { verdictOn } from './verdict.ts';
+import { verdictOn, type Verdict } from './verdict.ts';
 
 // A transaction is short, so that syncs and other processes get the lock in between.
 const BATCH_BYTES = 2 ** 20;
 const BATCH_MS = 50;
+const EXCLUDED: Verdict = { action: 'skip', reason: 'Its project is excluded in Settings.' };
 
 /** Writes one session of a bundle that has been checked. If it is cut short, running it again finishes it. */
 export class SessionImport {
@@ -146,6 +148,7 @@ export class SessionImport {
     const verdict = library.write(() => {
       const kept = findSession(library, id);
       if (kept) return verdictOn(kept, head);
+      if (head.project !== null && excludedProjects(library).includes(head.project)) return EXCLUDED;
       const ledger = new UsageLedger(library);
       writeHead(library, this.#source, head, ledger);
       ledger.settle();

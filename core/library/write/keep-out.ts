@@ -13,7 +13,8 @@ import { scrubAllCursors } from './scrub-cursors.ts';
 function banish(library: Library, sessionIds: string[], project: string | null): string[] {
   const family = withSubagents(library, sessionIds);
   library.history.run(
-    `INSERT OR REPLACE INTO kept_out SELECT id, store, ? FROM sessions WHERE id IN (SELECT value FROM json_each(?))`,
+    `INSERT OR REPLACE INTO kept_out SELECT id, store, ? FROM sessions
+     WHERE id IN (SELECT value FROM json_each(?)) AND NOT imported`,
     project,
     JSON.stringify(family),
   );
