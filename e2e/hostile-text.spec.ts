@@ -6,7 +6,7 @@ import { expect } from './support/fixtures.ts';
 import * as screen from './support/screens.ts';
 import { test } from './support/web.ts';
 
-const CONTROL = /[\u001b\u0007\u009b\u202a-\u202e\u2066-\u2069]/;
+const CONTROL = /(?![\n\t])[\p{Cc}\p{Cf}]/u;
 const DIRECTION = /[\u202a-\u202e\u2066-\u2069]/;
 
 function hostileText(url: string): string {
