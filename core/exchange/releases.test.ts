@@ -1,0 +1,34 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { lastingFacts, RELEASES } from '#testing/compatibility.ts';
+import { scratchEngine } from '#testing/engine.ts';
+import { allHits, allRows } from '#testing/library-contents.ts';
+import { copyFixture } from '#testing/scratch.ts';
+
+// If one of these fails, users' files would too. Add a migration, and leave a released version's files as they are.
+describe.each(readdirSync(RELEASES))('what version %s wrote', (version) => {
+  const facts = JSON.parse(readFileSync(join(RELEASES, version, 'facts.json'), 'utf8'));
+
+  test('its library opens with its history, index, audit and rules, and takes more', async () => {
+    const engine = scratchEngine({ libraryPath: join(copyFixture(`releases/${version}`), 'library.sqlite') });
+    expect(await lastingFacts(engine)).toEqual(facts);
+    expect(await allHits(engine, { text: 'weather' })).not.toEqual([]);
+    expect(await engine.call('rules.list', {})).toMatchObject([{ effect: 'deny', tool: 'drop_table' }]);
+    const [decided] = await allRows(engine, 'audit.list', { states: ['delivered'] });
+    expect(decided.trail.map(({ state }) => state)).toEqual(['pending', 'decided', 'delivered']);
+    expect(await engine.call('stores.add', { paths: [copyFixture('enact/runner.json')] })).toMatchObject({
+      sessions: 1,
+      problems: [],
+    });
+  });
+
+  test('its bundle imports', async () => {
+    const engine = scratchEngine();
+    const { problems } = await engine.call('bundles.import', {
+      paths: [join(RELEASES, version, 'bundle.json')],
+    });
+    expect(problems).toEqual([]);
+    expect(await lastingFacts(engine)).toEqual(facts);
+  });
+});

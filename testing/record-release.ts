@@ -1,0 +1,62 @@
+// Writes fixtures/releases/<version>: a library, a bundle, and what they hold. Run it with Node 24 before a release.
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { openEngine } from '#core/engine.ts';
+import { companionPath } from '#core/library/location.ts';
+import manifest from '../package.json' with { type: 'json' };
+import { filesAt } from './altered-store.ts';
+import { lastingFacts, RELEASES } from './compatibility.ts';
+import { allRows } from './library-contents.ts';
+
+const STORES = [
+  'ares/checkpoints',
+  'claude-code/root/projects/-home-dev-project/b200a62a-651f-478d-bc4d-967b4bfdfc55.jsonl',
+  'codetether/approvals',
+  'codex/legacy',
+  'enact/runs/report.jsonl',
+  'langgraph/py-delta.sqlite',
+  'mobius/0.16.46/checkpoint.json',
+  'openai-agents/states/pending-single.json',
+  'stepback/runs',
+];
+
+const folder = mkdtempSync(join(tmpdir(), 'stepback-release-'));
+process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+const paths = STORES.map((store) => join(folder, store));
+for (const store of STORES) cpSync(join(RELEASES, '..', store), join(folder, store), { recursive: true });
+// Long enough for the library to keep a difference, and for the bundle to hold a patch.
+const padding = Array.from({ length: 14_000 }, (_, index) => index).join(' ');
+for (const file of filesAt(paths[0]).filter((path) => /job7_\d/.test(path)))
+  writeFileSync(file, readFileSync(file, 'utf8').replace('{', `{"padding":"${padding}",`));
+
+const libraryPath = join(folder, 'library.sqlite');
+const machine = { home: folder, platform: process.platform, env: {} };
+const engine = openEngine({ libraryPath, examplesPath: folder, actor: 'cli', machine });
+const { problems } = await engine.call('stores.add', { paths });
+if (problems.length > 0) throw new Error(JSON.stringify(problems));
+
+const approvals = await allRows(engine, 'approvals.list', {});
+const { id } = approvals.find(({ source }) => source === 'openai-agents');
+await engine.call('approvals.decide', { id, decision: { type: 'reject', reason: 'Not today' } });
+const { head } = await engine.call('sessions.get', { id: 'job7' });
+await engine.call('forks.create', { checkpointId: head.id });
+await engine.call('rules.save', {
+  rule: { effect: 'deny', tool: 'drop_table', conditions: [], scope: { type: 'everything' } },
+});
+await engine.call('search.finishIndex', {});
+
+const release = join(RELEASES, manifest.version);
+rmSync(release, { recursive: true, force: true });
+mkdirSync(release, { recursive: true });
+const sessions = await lastingFacts(engine);
+await engine.call('exports.write', {
+  id: sessions.map((session) => session.id),
+  path: join(release, 'bundle.json'),
+});
+writeFileSync(join(release, 'facts.json'), `${JSON.stringify(sessions, null, 2)}\n`);
+await engine.close();
+const kept = join(release, 'library.sqlite');
+cpSync(libraryPath, kept);
+cpSync(companionPath(libraryPath, 'approvals'), companionPath(kept, 'approvals'));
+console.log(`Wrote ${sessions.length} sessions to ${release}`);
