@@ -278,3 +278,15 @@ test('a deleted session can be imported, and deleting an import does not keep it
   await copy.call('projects.exclude', { project: '/work/private' });
   expect((await importText(copy, text)).bundles[0].sessions[0].reason).toContain('excluded');
 });
+
+test.each([undefined, '/work/theirs', '/work/mine'])(
+  "a store that takes over keeps none of the bundle's folders, and gives %s",
+  async (cwd) => {
+    const { origin, bundleOf, copy } = await setUp(runOf(1, { cwd }));
+    const bundle = JSON.parse(await bundleOf());
+    Object.assign(bundle.sessions[0], { cwd: '/work/theirs', project: '/work/planted' });
+    await importText(copy, JSON.stringify(bundle));
+    await copy.call('stores.add', { paths: [origin.path] });
+    expect(String(await exportBytes(copy, 'run', 'bundle'))).toBe(await bundleOf());
+  },
+);

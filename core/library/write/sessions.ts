@@ -79,9 +79,11 @@ function writeFacts(library: Library, session: SessionRow, facts: SessionFacts, 
   if (details) history.patch('session_details', details, { fields, notices, address });
 }
 
-/** Forks and restores write to the store, so nothing of a bundle's may steer them. */
+/** A session with a store can be forked, restored, resumed and ruled on, so no path of a bundle's may stay. */
 function forgetImport({ history }: Library, session: SessionRow): void {
-  history.patch('sessions', session, { imported: 0, partial: 0, redacted: 0 });
+  const cleared = { imported: 0, partial: 0, redacted: 0, cwd: null, project: null, worktree: null };
+  history.patch('sessions', session, cleared);
+  Object.assign(session, cleared);
   history.run(`UPDATE session_details SET address = 'null' WHERE key = ?`, session.key);
   history.run('DELETE FROM parts WHERE session = ? AND checkpoint = ?', session.key, SESSION_ITSELF);
 }
