@@ -153,3 +153,25 @@ test('a bare command without Electron serves, and opens the browser', async ({ s
   expect((await send(ticket)).headers.location).toBe(new URL(url).pathname);
   expect((await send(ticket)).status).toBe(403);
 });
+
+test('a resume command can be seen through serve, and not set or cleared', async ({ cli, scratch }) => {
+  const [{ id: storeId }] = (await cli('add', scratch.copyFixture('ares/checkpoints'))).stores;
+  const resume = await cli('resume-command', storeId, 'agent {nativeId}');
+  const { url, origin } = await serve(cli);
+  const call = async (method, input) =>
+    JSON.parse(
+      (
+        await send(
+          `${url}call/${method}`,
+          { origin, 'content-type': 'application/json' },
+          JSON.stringify(input),
+        )
+      ).body,
+    );
+  for (const command of ['other', null])
+    expect(await call('resume.set', { storeId, command })).toMatchObject({
+      ok: false,
+      error: { code: 'unsupported' },
+    });
+  expect((await call('stores.list', {})).result).toMatchObject([{ resume }]);
+});

@@ -15,7 +15,7 @@ import type { ExportSummary } from './model/exchange.ts';
 import type { AlignedSteps, Changes, Comparison, Relative } from './model/comparison.ts';
 import { CONTEXT_KINDS, type ContextEntry, type ContextSummary } from './model/context.ts';
 import type { Guidance } from './model/field.ts';
-import type { Editable, EditedForkPlan, Fork } from './model/fork.ts';
+import type { Editable, ForkPreview, Fork } from './model/fork.ts';
 import type { Item } from './model/item.ts';
 import type { ProgramRun, Resume, ResumeCommand } from './model/resume.ts';
 import { ruleDraft, type Rule, type RuleDraft } from './model/rule.ts';
@@ -292,7 +292,7 @@ export const ENGINE_METHODS = {
   'library.backup': returns<{ path: string; bytes: number }>()({ path }),
 
   'forks.editable': returns<Editable>()({ checkpointId: id }),
-  'forks.plan': returns<EditedForkPlan>()(forkTarget),
+  'forks.plan': returns<ForkPreview>()(forkTarget),
   'forks.create': returns<Fork>()(forkTarget),
 
   /** Null clears it. Without a `folder` it runs in the store's. `serve` refuses this method. */

@@ -6,7 +6,7 @@ import { parseJsonBytes } from '#core/sources/kit/json-file.ts';
 import { StepbackError } from '#shared/errors.ts';
 import { pointerTo } from '#shared/json-pointer.ts';
 import type { Json } from '#shared/json.ts';
-import type { EditedForkPlan } from '#shared/model/fork.ts';
+import type { ForkPreview } from '#shared/model/fork.ts';
 import type { StateChange } from '#shared/state-changes.ts';
 import { textDiff } from '#shared/text-diff.ts';
 import { jsonText } from '../output.ts';
@@ -42,7 +42,7 @@ function changeText({ path, before, after }: StateChange): string {
   return `${inline(pointerTo(path))}\n${diff}`;
 }
 
-function planText({ changes, toolsThatRunAgain, warnings }: EditedForkPlan): string {
+function planText({ changes, toolsThatRunAgain, warnings }: ForkPreview): string {
   return paragraphs(
     ...changes.map(changeText),
     lines(

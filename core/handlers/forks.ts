@@ -10,13 +10,14 @@ import { findSession, requireSession, requireStep, type Step } from '#core/libra
 import { readSecret } from '#core/library/secrets.ts';
 import { findStore, registerStore } from '#core/library/stores.ts';
 import { recordFork } from '#core/library/write/sessions.ts';
+import { launchOfPlan } from '#core/resume/launch.ts';
 import { sourceNamed } from '#core/sources/lookup.ts';
 import type { PreparedFork, Source, StoreAccess } from '#core/sources/source.ts';
 import { addStores, syncStores } from '#core/sync/add-stores.ts';
 import type { CheckedInput, Handlers } from '#shared/api.ts';
 import { StepbackError } from '#shared/errors.ts';
 import type { Guidance } from '#shared/model/field.ts';
-import type { EditedForkPlan } from '#shared/model/fork.ts';
+import type { ForkPreview } from '#shared/model/fork.ts';
 import { IMPORTED, obstaclesOf } from './obstacles.ts';
 
 interface Home {
@@ -37,7 +38,7 @@ function prepare(
   context: EngineContext,
   step: Step,
   { nativeId, path, edit }: CheckedInput<'forks.plan'>,
-): PreparedFork & { plan: EditedForkPlan } {
+): PreparedFork & { plan: ForkPreview } {
   const { session, checkpoint } = step;
   const { source, access } = homeOf(context, session);
   if (!source.prepareFork) throw new StepbackError('unsupported', obstaclesOf(source, session).fork ?? '');
@@ -62,7 +63,8 @@ function prepare(
   }
   const { changes = [], warnings = [] } =
     edit === undefined ? {} : applyEdit(fork.slots(), readConversation(context.library, step), edit);
-  return { ...fork, plan: { ...fork.plan, changes, warnings: [...warnings, ...fork.plan.warnings] } };
+  const launch = launchOfPlan(context.library, session, fork.plan);
+  return { ...fork, plan: { ...fork.plan, changes, launch, warnings: [...warnings, ...fork.plan.warnings] } };
 }
 
 function resumeLine({ text, snippets }: Guidance): string {

@@ -1,40 +1,16 @@
 import { dirname } from 'node:path';
 import type { EngineContext } from '#core/context.ts';
 import type { SessionRow } from '#core/library/history-schema.ts';
-import type { Library } from '#core/library/library.ts';
-import { findSession, requireSession } from '#core/library/read/lookup.ts';
-import { readResumeCommand, writeResumeCommand } from '#core/library/resume-commands.ts';
-import { findStore, requireActiveStore } from '#core/library/stores.ts';
-import { checkCommand, fillCommand } from '#core/resume/command.ts';
+import { requireSession } from '#core/library/read/lookup.ts';
+import { writeResumeCommand } from '#core/library/resume-commands.ts';
+import { requireActiveStore } from '#core/library/stores.ts';
+import { checkCommand } from '#core/resume/command.ts';
+import { launchOf } from '#core/resume/launch.ts';
 import { WatchedProgram } from '#core/resume/program.ts';
 import { isFolder } from '#core/sources/kit/file-stamp.ts';
 import type { EngineMethod, Handlers } from '#shared/api.ts';
 import { messageOf, StepbackError } from '#shared/errors.ts';
-import type { Launch, Resume, ResumeCommand } from '#shared/model/resume.ts';
-
-/** The fork of a lone file is a store of its own, so one that Stepback made falls back on its parent's command. */
-function commandOf(library: Library, start: SessionRow): ResumeCommand | null {
-  const seen = new Set<string>();
-  for (let session: SessionRow | undefined = start; session && !seen.has(session.id);) {
-    const command = readResumeCommand(library, session.store);
-    if (command) return command;
-    seen.add(session.id);
-    const [parentId]: string[] = library.history.column<string>(
-      'SELECT parentId FROM forks WHERE sessionId = ?',
-      session.id,
-    );
-    session = parentId === undefined ? undefined : findSession(library, parentId);
-  }
-  return null;
-}
-
-function launchOf(library: Library, session: SessionRow): Launch | null {
-  const store = findStore(library, session.store);
-  const command = store && !store.removed && commandOf(library, session);
-  if (!command) return null;
-  const { nativeId, id: sessionId, cwd } = session;
-  return fillCommand(command, { nativeId, sessionId, store: store.path, cwd });
-}
+import type { Resume } from '#shared/model/resume.ts';
 
 export function resumeHandlers(context: EngineContext): Handlers<Extract<EngineMethod, `resume.${string}`>> {
   const { library, machine, closing } = context;

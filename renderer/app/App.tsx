@@ -10,6 +10,8 @@ import { InboxView } from '../inbox/InboxView.tsx';
 import { RuleDialog } from '../rules/RuleDialog.tsx';
 import { RuleFromCallDialog } from '../rules/RuleFromCallDialog.tsx';
 import { RulesView } from '../rules/RulesView.tsx';
+import { ResumeCommandDialog } from '../resume/ResumeCommandDialog.tsx';
+import { RunDialog } from '../resume/RunDialog.tsx';
 import { SearchView } from '../search/SearchView.tsx';
 import { RestoreDialog } from '../session/RestoreDialog.tsx';
 import { SessionView } from '../session/SessionView.tsx';
@@ -70,6 +72,10 @@ function dialogFor(dialog: OpenDialog): ReactNode {
       return <PricesDialog />;
     case 'pair':
       return <PairDialog storeId={dialog.storeId} />;
+    case 'resume-command':
+      return <ResumeCommandDialog storeId={dialog.storeId} sessionId={dialog.sessionId} />;
+    case 'run':
+      return <RunDialog sessionId={dialog.sessionId} failure={dialog.failure} />;
     case 'fork':
       return <ForkDialog key={dialog.checkpointId} checkpointId={dialog.checkpointId} />;
     case 'export':

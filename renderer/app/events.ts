@@ -1,5 +1,6 @@
 import { subscribe } from '../api/client.ts';
 import { runCommand } from '../commands/registry.ts';
+import { refreshRun } from '../resume/start.ts';
 import { recordProgress, useActivity } from './activity.ts';
 import { showApproval } from './navigation.ts';
 import { refresh } from './refresh.ts';
@@ -9,6 +10,8 @@ export function listenToHost(): void {
     switch (event.type) {
       case 'changed':
         return refresh(event.sessionIds);
+      case 'program':
+        return void refreshRun(event.sessionId);
       case 'progress':
         return recordProgress(event.progress);
       case 'show-approval':

@@ -20,6 +20,8 @@ export type OpenDialog =
   | { type: 'hook'; source: string; change: HookChange }
   | { type: 'prices' }
   | { type: 'pair'; storeId: string }
+  | { type: 'resume-command'; storeId: string; sessionId?: string }
+  | { type: 'run'; sessionId: string; failure?: Error }
   | { type: 'fork'; checkpointId: string }
   | { type: 'export'; sessionId: string; checkpointId: string | null }
   | { type: 'rule'; rule?: Rule }

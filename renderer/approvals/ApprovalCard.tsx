@@ -7,6 +7,7 @@ import { call } from '../api/client.ts';
 import { useAction } from '../api/queries.ts';
 import { GuidanceView } from '../content/GuidanceView.tsx';
 import { Revealed } from '../content/Revealed.tsx';
+import { ApproveAndContinue } from '../resume/ApproveAndContinue.tsx';
 import { Failure } from '../ui/Callout.tsx';
 import { Status } from '../ui/Status.tsx';
 import { Steady } from '../ui/Steady.tsx';
@@ -138,6 +139,7 @@ export function ApprovalCard({ approval, surroundings }: ApprovalCardProps): Rea
             </div>
           </div>
         )}
+        <ApproveAndContinue approval={approval} onAct={action.mutate} />
         {action.error && (
           <div className="approval-part">
             <Failure error={action.error} />

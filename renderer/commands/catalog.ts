@@ -17,6 +17,7 @@ const view = (name: string, key?: string): CommandLook => ({
 export const COMMAND_GROUPS = {
   Session: {
     fork: { label: 'Fork from this step…', keys: ['f'] },
+    continue: { label: 'Continue with the resume command…' },
     compare: { label: 'Compare with…', keys: ['c'] },
     export: { label: 'Export…', keys: ['x'] },
     'next-trouble': { label: 'Next trouble mark', keys: ['t'] },

@@ -1,26 +1,35 @@
+import { Play } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Input } from '#shared/api.ts';
 import type { CheckpointDetail } from '#shared/model/checkpoint.ts';
-import type { Fork, ForkPlan } from '#shared/model/fork.ts';
+import type { ForkPreview, Fork } from '#shared/model/fork.ts';
 import { call, IN_BROWSER } from '../api/client.ts';
 import { useAction, useApi } from '../api/queries.ts';
 import { closeDialog, openDialog, showSession } from '../app/navigation.ts';
 import { GuidanceView } from '../content/GuidanceView.tsx';
 import { RunForkButton } from '../first-run/DemoButtons.tsx';
+import { LaunchText } from '../resume/LaunchText.tsx';
+import { SetCommandButton } from '../resume/ResumeCommandDialog.tsx';
+import { startAndShow } from '../resume/start.ts';
 import { Button } from '../ui/Button.tsx';
 import { Callout, Failure } from '../ui/Callout.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Fact, Section } from '../ui/Section.tsx';
 import { Loading } from '../ui/States.tsx';
+import { ForkEditor } from './ForkEditor.tsx';
+import { useForkEdit } from './use-fork-edit.ts';
 
 function PlanView({
   step,
   plan,
   onChoosePath,
+  children,
 }: {
   step: CheckpointDetail;
-  plan: ForkPlan;
+  plan: ForkPreview;
   onChoosePath: () => void;
+  /** The editor. */
+  children: ReactNode;
 }): ReactNode {
   return (
     <>
@@ -36,7 +45,9 @@ function PlanView({
           )}
         </Fact>
         <Fact label="New id">{plan.nativeId && <code>{plan.nativeId}</code>}</Fact>
+        <Fact label="To run it">{plan.launch && <LaunchText launch={plan.launch} />}</Fact>
       </dl>
+      {children}
       <Callout tone="neutral">
         The original run stays as it is. Files in your workspace are not rolled back, and no approval is
         inherited.
@@ -57,8 +68,18 @@ function PlanView({
 }
 
 function Created({ fork, demo }: { fork: Fork; demo: boolean }): ReactNode {
+  const { sessionId } = fork;
+  const { storeId, launch } = useApi('resume.get', demo ? null : { sessionId }).data ?? {};
   const footer = (
     <>
+      {launch ? (
+        <Button icon={Play} onClick={() => openDialog({ type: 'run', sessionId })}>
+          Continue…
+        </Button>
+      ) : (
+        storeId && <SetCommandButton storeId={storeId} sessionId={sessionId} />
+      )}
+      <span className="grow" />
       <Button onClick={closeDialog}>Done</Button>
       <Button variant={demo ? undefined : 'primary'} onClick={() => showSession(fork.sessionId)}>
         Open fork
@@ -90,7 +111,13 @@ export function ForkDialog({ checkpointId }: { checkpointId: string }): ReactNod
   const planned = useApi('forks.plan', session && !obstacle ? target : null, { once: true });
   const plan = planned.data;
   const nativeId = plan?.nativeId ?? undefined;
-  const create = useAction(() => call('forks.create', { ...target, nativeId }));
+  const edit = useForkEdit(plan ? { ...target, nativeId } : null);
+  const create = useAction(async (andRun: boolean) => {
+    const fork = await call('forks.create', { ...target, nativeId, edit: edit.patch });
+    if (andRun) await startAndShow(fork.sessionId);
+    return fork;
+  });
+  const cannotCreate = !plan || !edit.isReady || create.isPending;
   const choosePath = useAction(async (suggestion: string) => {
     const path = await call('host.pickSavePath', { title: 'Write the fork to', suggestion });
     if (path) setTarget({ checkpointId, nativeId, path });
@@ -104,12 +131,17 @@ export function ForkDialog({ checkpointId }: { checkpointId: string }): ReactNod
         <Button onClick={() => setTarget({ checkpointId })}>Use the suggested place</Button>
       )}
       <Button onClick={closeDialog}>Cancel</Button>
+      {plan?.launch && (
+        <Button icon={Play} disabled={cannotCreate} onClick={() => create.mutate(true)}>
+          Fork and run
+        </Button>
+      )}
       {instead ? (
         <Button variant="primary" onClick={() => openDialog({ type: 'fork', checkpointId: instead.id })}>
           Use step {instead.step} instead
         </Button>
       ) : (
-        <Button variant="primary" disabled={!plan || create.isPending} onClick={() => create.mutate()}>
+        <Button variant="primary" disabled={cannotCreate} onClick={() => create.mutate(false)}>
           Create fork
         </Button>
       )}
@@ -122,7 +154,15 @@ export function ForkDialog({ checkpointId }: { checkpointId: string }): ReactNod
           <strong>This step cannot be forked.</strong> {obstacle}
         </Callout>
       )}
-      {step && plan && <PlanView step={step} plan={plan} onChoosePath={() => choosePath.mutate(plan.path)} />}
+      {step && plan && (
+        <PlanView
+          step={step}
+          plan={{ ...plan, warnings: (edit.plan ?? plan).warnings }}
+          onChoosePath={() => choosePath.mutate(plan.path)}
+        >
+          <ForkEditor edit={edit} />
+        </PlanView>
+      )}
       {!obstacle && !plan && !failure && <Loading />}
       <Failure error={failure} />
     </Dialog>

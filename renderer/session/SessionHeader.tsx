@@ -5,6 +5,7 @@ import type { SessionDetail } from '#shared/model/session.ts';
 import { useApi, useSourceLabel } from '../api/queries.ts';
 import { openDialog, showSession, showView } from '../app/navigation.ts';
 import { useCommands } from '../commands/registry.ts';
+import { ContinueButton } from '../resume/ContinueButton.tsx';
 import { openFindBar } from '../search/finding.ts';
 import { Place } from '../sessions/columns.tsx';
 import { NativeName } from '../sessions/NativeName.tsx';
@@ -70,6 +71,7 @@ export function SessionHeader({
         </div>
       </div>
       <IconButton icon={Search} label="Find" onClick={openFindBar} />
+      <ContinueButton sessionId={id} />
       {session.kept && (
         <Button icon={ArchiveRestore} onClick={() => openDialog({ type: 'restore', sessionId: id })}>
           Restore

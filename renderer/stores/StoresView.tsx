@@ -5,6 +5,8 @@ import type { Store } from '#shared/model/store.ts';
 import { call } from '../api/client.ts';
 import { useApi, useSources } from '../api/queries.ts';
 import { openDialog, showView } from '../app/navigation.ts';
+import { LaunchText } from '../resume/LaunchText.tsx';
+import { SetCommandButton } from '../resume/ResumeCommandDialog.tsx';
 import { setFilters } from '../sessions/filters.ts';
 import { TryDemoButton } from '../first-run/DemoButtons.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
@@ -51,6 +53,7 @@ function StoreRow({ store }: { store: Store }): ReactNode {
             {pairing.paired ? 'Pair again…' : 'Pair…'}
           </Button>
         )}
+        {!store.example && <SetCommandButton storeId={id} />}
         {!store.example && (
           <ActionButton title="Stops reading it. Its files and its history stay." action={remove}>
             Remove
@@ -66,6 +69,12 @@ function StoreRow({ store }: { store: Store }): ReactNode {
         <RevealButton path={path} />
       </div>
       <div className="mono muted prose">{path}</div>
+      {store.resume && (
+        <p className="small">
+          <span className="muted">Continues with</span>{' '}
+          <LaunchText launch={{ shown: store.resume.command, folder: store.resume.folder }} />
+        </p>
+      )}
       {source?.approvalsObstacle && (
         <p className="muted small prose">
           <Sentences text={source.approvalsObstacle} />

@@ -1,6 +1,7 @@
 import type { Json } from '../json.ts';
 import type { StateChange } from '../state-changes.ts';
 import type { Guidance } from './field.ts';
+import type { Launch } from './resume.ts';
 
 export type EditableResult = {
   callId: string;
@@ -43,7 +44,9 @@ export interface Fork {
   guidance: Guidance;
 }
 
-export interface EditedForkPlan extends ForkPlan {
+export interface ForkPreview extends ForkPlan {
   /** What the edit changes in the `Editable`. */
   changes: StateChange[];
+  /** The store's resume command, filled in for the fork, or null if it has none that could run. */
+  launch: Launch | null;
 }

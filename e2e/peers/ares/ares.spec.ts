@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { forkWithEdit } from '../../support/edits.ts';
 import { expect, test } from '../../support/fixtures.ts';
 import { ROOT } from '../../support/peers.ts';
 import { buildHost } from './host.ts';
@@ -68,4 +69,18 @@ test("ares resumes a fork, which outlives its parent's cleanup", async ({ run, c
   expect(await cli('sync')).toMatchObject({ sessions: 0, checkpoints: 1, problems: [] });
   const resumed = (await cli('sessions')).find(({ id }) => id === fork.sessionId);
   expect(resumed).toMatchObject({ status: 'completed', relation: 'fork', checkpointCount: 2 });
+});
+
+test('ares loads an edited fork', async ({ run, cli }) => {
+  await run(host, ['play', 'store', script('fixture')]);
+  await cli('add', 'store');
+  const { failed } = (await cli('fork', 'job7_2', '--editable')).results[0];
+  const values = { '/message': 'Count 日本.', '/results/0/text': 'None.', '/results/0/failed': !failed };
+  const fork = await forkWithEdit(cli, 'job7_2', values);
+  const loaded = JSON.parse(await run(host, ['latest', 'store', fork.nativeId]));
+  expect(loaded.messages.findLast(({ role }) => role === 'user').content).toBe('Count 日本.');
+  expect(loaded.tool_calls.findLast(({ result }) => result)).toMatchObject({
+    result: 'None.',
+    success: failed,
+  });
 });

@@ -1,5 +1,6 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { forkWithEdit } from '../../support/edits.ts';
 import { expect, test as base } from './claude.ts';
 import type { Block, ModelServer } from './model-server.ts';
 
@@ -183,4 +184,15 @@ test('a fork of a session of release 2.0 resumes', async ({ cli, resume, scratch
     expect.stringMatching(/^result/),
     'result: README.md\nlogo.png\nsum.js',
   ]);
+});
+
+test('the model is sent an edited prompt and result', async ({ claude, model, cli, resume }) => {
+  model.script = ({ turns }) =>
+    turns.length === 1 ? [bash('echo broken; exit 3')] : [{ text: 'It failed.' }];
+  const id = await claude.ask('Build it', ...ALLOW);
+  await cli('add', claude.root);
+  const values = { '/message': 'Build 日本', '/results/0/text': 'Built.', '/results/0/failed': false };
+  const fork = await forkWithEdit(cli, (await cli('checkpoints', id))[1].id, values);
+  expect(await resume(fork.resume)).toEqual(['user: Build 日本', 'call: Bash', 'result: Built.']);
+  expect(JSON.stringify(model.requests.at(-1).body.messages)).not.toContain('"is_error":true');
 });

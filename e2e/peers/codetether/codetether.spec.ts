@@ -1,6 +1,7 @@
 import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { sessionFiles } from '#testing/codetether.ts';
+import { forkWithEdit } from '../../support/edits.ts';
 import { test as base, expect } from '../../support/fixtures.ts';
 import { freePort } from '../../support/peers.ts';
 import { addStore, approve, expectState, openApproval, pairStore, reject } from '../../support/screens.ts';
@@ -147,3 +148,14 @@ for (const [decide, runs, outcome] of [
     expect(timesRun(agent)).toBe(runs);
   });
 }
+
+test('the model is sent an edited prompt and result', async ({ agent, cli }) => {
+  await scenarios.finishedRun(agent);
+  await cli('add', agent.workspace);
+  const [{ session }] = sessionFiles(agent.data);
+  const values = { '/message': 'Count the pages', '/results/0/text': 'No notes here.' };
+  const fork = await forkWithEdit(cli, (await cli('checkpoints', session.id))[1].id, values);
+  agent.model.script('Fork', [{ text: 'Going another way.' }]);
+  await agent.shell(fork.resume);
+  expect(JSON.stringify(agent.model.seen.at(-1))).toMatch(/Count the pages.*No notes here\./);
+});

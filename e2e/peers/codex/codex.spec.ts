@@ -1,5 +1,6 @@
 import { cpSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { forkWithEdit } from '../../support/edits.ts';
 import { expect, test } from './fixtures.ts';
 import type { Codex } from './launcher.ts';
 import { say, shell, think, type ModelItem, type ModelRequest } from './model-server.ts';
@@ -64,6 +65,20 @@ for (const dialect of ['paginated', 'legacy'] as const) {
       expect(readFileSync(rolloutsOf(codex, thread)[0])).toEqual(original);
       expect(await cli('sync')).toMatchObject({ sessions: 0, problems: [] });
       for (const { nativeId, usage } of await cli('sessions')) expect(usage).toEqual(model.served(nativeId));
+    });
+
+    peer('the model is sent an edited prompt and result', async ({ setUp, model, cli, resume }) => {
+      const codex = await setUp(dialect);
+      model.reply(shell('echo broken; exit 3'), say('It failed.'));
+      const thread = await codex.exec('Build it');
+      await cli('add', codex.root);
+      const values = { '/message': 'Build 日本', '/results/0/text': 'Built.' };
+      const fork = await forkWithEdit(cli, (await cli('checkpoints', thread))[1].id, values);
+      const { items } = await cli('show', (await cli('checkpoints', fork.sessionId))[1].id);
+      expect(items.at(-1)).toMatchObject({ text: 'Built.', outcome: 'ok' });
+      expect(await resume(codex, fork)).toContain('user: Build 日本');
+      const outputs = model.requests.at(-1).input.flatMap(({ output }) => output ?? []);
+      expect(outputs).toEqual(['Built.']);
     });
 
     peer(

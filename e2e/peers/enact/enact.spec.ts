@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { forkWithEdit } from '../../support/edits.ts';
 import { expect, test } from '../../support/fixtures.ts';
 import { buildHost } from '../ares/host.ts';
 
@@ -41,4 +42,24 @@ test("a fork of what enact's runner saved continues at the next node", async ({ 
   expect(await cli('sync')).toMatchObject({ sessions: 0, checkpoints: 1, problems: [] });
   const [, next] = await cli('checkpoints', fork.sessionId);
   expect(await cli('show', next.id)).toMatchObject({ node: 'polish', state: 'Draft about tides, polished' });
+});
+
+test('enact loads an edited fork, and its next node gets the edited state', async ({ run, cli }) => {
+  await run(host, ['play', 'store', join(import.meta.dirname, 'fixture-runs.json')]);
+  await run(host, ['runner', 'runner.json']);
+  await cli('add', 'store', 'runner.json');
+  const sessions = await cli('sessions');
+  const stepsOf = (start) => cli('checkpoints', sessions.find(({ title }) => title.startsWith(start)).id);
+
+  const { id } = (await stepsOf('Summarise')).at(-1);
+  const index = (await cli('fork', id, '--editable')).results.findIndex(({ text }) => text.startsWith('{'));
+  const values = { '/message': 'Count 日本.', [`/results/${index}/text`]: '{"rows":9007199254740995}' };
+  const fork = await forkWithEdit(cli, id, values);
+  const loaded = await run(host, ['latest', fork.path]);
+  for (const part of ['"Count 日本."', '"rows":9007199254740995', '"document":9007199254740993'])
+    expect(loaded).toContain(part);
+
+  const other = await forkWithEdit(cli, (await stepsOf('writer'))[0].id, { '/state': 'Notes' });
+  await run(host, ['resume', other.path, 'next.json']);
+  expect(JSON.parse(await run(host, ['latest', 'next.json'])).state).toBe('Notes, polished');
 });

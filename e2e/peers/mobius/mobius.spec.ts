@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { connect, createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { encodeFrame, framesOf } from '#core/sources/mobius/gateway/connection.ts';
+import { forkWithEdit } from '../../support/edits.ts';
 import { test as base, expect } from '../../support/fixtures.ts';
 import * as screen from '../../support/screens.ts';
 import { Gateway, VERSIONS, type Version } from './gateway.ts';
@@ -163,6 +164,17 @@ for (const version of VERSIONS) {
         usage: (await cli(...library, 'usage')).total,
       });
       expect(await view()).toEqual(await view(...later));
+    });
+
+    test('the model is sent an edited prompt and result', async ({ serve, cli, scratch }) => {
+      const { gateway, model, state } = await serve(version, shortRunScript(version));
+      const { session } = await shortRun(gateway, scratch.folder);
+      await cli('add', state);
+      const values = { '/message': 'Read the diary.', '/results/0/text': 'Dear diary' };
+      const fork = await forkWithEdit(cli, (await cli('checkpoints', session))[3].id, values);
+      await gateway.say(fork.nativeId, 'Say it in French.');
+      await gateway.untilTurnsEnded(fork.nativeId, 1);
+      expect(JSON.stringify(model.requests.at(-1).input)).toMatch(/Read the diary\..*Dear diary/);
     });
 
     test('mobius loads our exports, and its running gateway continues our forks', async ({

@@ -1,0 +1,49 @@
+import { useEffect, useMemo, useState } from 'react';
+import type { Input } from '#shared/api.ts';
+import type { Json } from '#shared/json.ts';
+import type { Editable, ForkPreview } from '#shared/model/fork.ts';
+import { useApi } from '../api/queries.ts';
+import { patchOf, type Drafts } from './edit-draft.ts';
+
+const TYPING_PAUSE_MS = 200;
+
+export interface ForkEdit {
+  editable: Editable | undefined;
+  drafts: Drafts;
+  setDrafts: (drafts: Drafts) => void;
+  patch: Json[] | undefined;
+  /** The plan with the patch, or with the one before while this one is being checked. */
+  plan: ForkPreview | undefined;
+  error: Error | null;
+  /** There is no edit, or the engine has accepted exactly the one on screen. */
+  isReady: boolean;
+}
+
+export function useForkEdit(target: Input<'forks.plan'> | null): ForkEdit {
+  const read = useApi('forks.editable', target && { checkpointId: target.checkpointId }, { once: true });
+  const editable = read.data;
+  const [drafts, setDrafts] = useState<Drafts>({});
+  const { patch, fault } = useMemo(
+    () => (editable ? patchOf(editable, drafts) : { patch: [], fault: null }),
+    [editable, drafts],
+  );
+  const [asked, setAsked] = useState(patch);
+  useEffect(() => {
+    const timer = setTimeout(() => setAsked(patch), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [patch]);
+
+  const input = target && asked.length > 0 ? { ...target, edit: asked } : null;
+  const checked = useApi('forks.plan', input, { once: true, keepPrevious: true });
+  const isEdited = patch.length > 0;
+  const isAccepted = asked === patch && checked.isSuccess && !checked.isPlaceholderData;
+  return {
+    editable,
+    drafts,
+    setDrafts,
+    patch: isEdited ? patch : undefined,
+    plan: isEdited ? checked.data : undefined,
+    error: fault ? new Error(fault) : (read.error ?? (isEdited ? checked.error : null)),
+    isReady: !fault && (!isEdited || isAccepted),
+  };
+}

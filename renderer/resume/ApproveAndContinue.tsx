@@ -1,0 +1,46 @@
+import { Play } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Approval } from '#shared/model/approval.ts';
+import { call } from '../api/client.ts';
+import { useApi } from '../api/queries.ts';
+import { Button } from '../ui/Button.tsx';
+import { LaunchText } from './LaunchText.tsx';
+import { startAndShow } from './start.ts';
+
+interface ApproveAndContinueProps {
+  approval: Approval;
+  /** Runs it as the card's own action, which shows an error or a failed delivery. */
+  onAct: (request: () => Promise<Approval>) => void;
+}
+
+/** For an agent that has stopped to wait, and whose store has a resume command. */
+export function ApproveAndContinue({ approval, onAct }: ApproveAndContinueProps): ReactNode {
+  const { id, sessionId, state, calls, direct, snapshot } = approval;
+  const undecided = calls.filter(({ decision }) => !decision);
+  const canApprove =
+    state === 'pending' &&
+    undecided.length > 0 &&
+    undecided.every(({ choices }) => choices.includes('approve'));
+  const applies = !direct && !snapshot && (canApprove || state === 'delivered');
+  const launch = useApi('resume.get', applies ? { sessionId } : null).data?.launch;
+  if (!applies || !launch) return null;
+
+  async function act(): Promise<Approval> {
+    const decided = canApprove
+      ? await call('approvals.decide', { id, decision: { type: 'approve' } })
+      : approval;
+    if (decided.state === 'delivered') await startAndShow(sessionId);
+    return decided;
+  }
+  const which = undecided.length === calls.length ? ' all' : ' the rest';
+  return (
+    <div className="approval-part row">
+      <Button icon={Play} onClick={({ detail }) => detail <= 1 && onAct(act)}>
+        {canApprove ? `Approve${calls.length > 1 ? which : ''} and continue` : 'Continue'}
+      </Button>
+      <span className="grow small">
+        <LaunchText launch={launch} />
+      </span>
+    </div>
+  );
+}
