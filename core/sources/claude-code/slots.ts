@@ -4,7 +4,7 @@ import type { KeptRecord } from '../history.ts';
 import { blockText, withBlockText } from '../kit/text-blocks.ts';
 import type { EditedLines } from '../kit/transcript/edited-lines.ts';
 import type { Slots } from '../slots.ts';
-import { entryOf } from './entry.ts';
+import { entryOf, type Entry } from './entry.ts';
 
 function putResult(line: JsonObject, callId: string, text: string, failed: boolean): void {
   const block = asObject(
@@ -17,13 +17,21 @@ function putResult(line: JsonObject, callId: string, text: string, failed: boole
   if (!failed) delete line.toolDenialKind;
 }
 
-/** The conversation's items are keyed by line, which tells the lines that a compaction has dropped. */
+/** Items are keyed by line. Read from the end, since a compaction may have dropped most of a long transcript. */
+function linesSeen(records: KeptRecord[], lines: EditedLines, conversation: Item[]): [KeptRecord, Entry][] {
+  const wanted = new Set(conversation.flatMap(({ key }) => key ?? []));
+  const found: [KeptRecord, Entry][] = [];
+  for (const record of records.toReversed()) {
+    if (wanted.size === 0) break;
+    const entry = entryOf(lines.read(record));
+    if (wanted.delete(entry.uuid ?? '')) found.push([record, entry]);
+  }
+  return found.reverse();
+}
+
 export function slotsOf(records: KeptRecord[], lines: EditedLines, conversation: Item[]): Slots {
-  const seen = new Set(conversation.map(({ key }) => key));
   const slots: Slots = { results: [] };
-  for (const record of records) {
-    const { kind, uuid, message, blocks, value } = entryOf(lines.read(record));
-    if (uuid === null || !seen.has(uuid)) continue;
+  for (const [record, { kind, message, blocks, value }] of linesSeen(records, lines, conversation)) {
     const { type, commandMode = 'prompt' } = asObject(value.attachment);
     const isQueued = type === 'queued_command' && commandMode === 'prompt';
     if (kind === 'prompt' || isQueued) {

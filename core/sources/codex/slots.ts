@@ -46,14 +46,14 @@ function putReport(report: JsonObject, output: Json): void {
   for (const [name, value] of Object.entries(fields)) if (name in report) report[name] = value;
 }
 
-/** The model is sent the items from `start`, which is the last compaction. */
-function placesOf(
-  records: KeptRecord[],
-  lines: EditedLines,
-): { items: Place[]; start: number; events: Place[] } {
-  const items: Place[] = [];
-  let start = 0;
-  const events: Place[] = [];
+interface Places {
+  /** What the model reads. */
+  items: Place[];
+  events: Place[];
+}
+
+function placesOf(records: KeptRecord[], lines: EditedLines): Places {
+  const [items, events]: [Place[], Place[]] = [[], []];
   for (const record of records) {
     const line = lines.read(record);
     const place = (find: (payload: JsonObject) => Json | undefined): Place => ({
@@ -63,72 +63,68 @@ function placesOf(
     if (line.type === 'response_item') items.push(place((payload) => payload));
     if (line.type === 'event_msg')
       events.push(place((payload) => (payload.type === 'item_completed' ? payload.item : payload)));
-    if (line.type === 'compacted') {
-      start = items.length;
-      for (const index of asArray(asObject(line.payload).replacement_history).keys())
-        items.push({ ...place((payload) => asArray(payload.replacement_history)[index]), restated: true });
-    }
+    for (const index of asArray(asObject(line.payload).replacement_history).keys())
+      items.push({ ...place((payload) => asArray(payload.replacement_history)[index]), restated: true });
   }
-  return { items, start, events };
+  return { items, events };
+}
+
+/** Changes the last item that fits and, if that is a copy, those that it was copied from. */
+function changeCopies(
+  items: Place[],
+  fits: (item: JsonObject) => boolean,
+  change: (item: JsonObject) => void,
+): void {
+  for (const place of items.filter(({ value }) => fits(value)).reverse()) {
+    place.change(change);
+    if (!place.restated) return;
+  }
+}
+
+function putResult({ items, events }: Places, result: JsonObject, text: string): void {
+  const output = withText(result.output, text, 'input_text');
+  const fits = ({ type, call_id }: JsonObject): boolean => type === result.type && call_id === result.call_id;
+  changeCopies(items, fits, (item) => (item.output = output));
+  for (const event of events.filter(({ value }) => (value.call_id ?? value.id) === result.call_id))
+    event.change((report) => putReport(report, output));
+}
+
+function putPrompt({ items, events }: Places, old: string, text: string): void {
+  const isOld = ({ content, message }: JsonObject): boolean => contentOf(content ?? message).text === old;
+  changeCopies(
+    items,
+    (item) => item.role === 'user' && isOld(item),
+    (item) => (item.content = withText(item.content, text, 'input_text')),
+  );
+  events
+    .findLast(({ value }) => (value.type === 'UserMessage' || value.type === 'user_message') && isOld(value))
+    ?.change((event) => putPromptEvent(event, text));
 }
 
 /** The conversation tells the turns that a rollback has undone, whose lines are still there. */
 export function slotsOf(records: KeptRecord[], lines: EditedLines, conversation: Item[]): Slots {
-  const { items, start, events } = placesOf(records, lines);
+  const start = records.findLastIndex((record) => lines.read(record).type === 'compacted');
+  const sent = placesOf(records.slice(Math.max(0, start)), lines);
   const calls = new Set(conversation.map((item) => item.kind === 'tool-result' && item.callId));
   const said = new Set(
     conversation.map((item) => item.kind === 'message' && item.role === 'user' && item.text),
   );
   const slots: Slots = { results: [] };
 
-  /** Changes the item at `index` and, if that is a copy, those that it was copied from. */
-  function changeCopies(
-    index: number,
-    isSame: (item: JsonObject) => boolean,
-    change: (item: JsonObject) => void,
-  ): void {
-    for (const place of items
-      .slice(0, index + 1)
-      .reverse()
-      .filter(({ value }) => isSame(value))) {
-      place.change(change);
-      if (!place.restated) return;
-    }
-  }
-
-  for (const [index, { value }] of items.entries().drop(start)) {
+  for (const [index, { value, restated }] of sent.items.entries()) {
+    const upToHere = (): Places => {
+      // What lies before the last compaction is read only for an item that came from there.
+      const { items, events } = restated ? placesOf(records, lines) : sent;
+      return { items: items.slice(0, items.length - sent.items.length + index + 1), events };
+    };
     const callId = asString(value.call_id) ?? '';
     const isOutput = asString(value.type)?.endsWith('_output') && value.output !== undefined;
     const content = contentOf(isOutput ? value.output : value.content);
-    if (isOutput && calls.has(callId)) {
-      const put = (text: string): void => {
-        const output = withText(value.output, text, 'input_text');
-        changeCopies(
-          index,
-          (item) => item.type === value.type && item.call_id === callId,
-          (item) => (item.output = output),
-        );
-        for (const event of events.filter((each) => (each.value.call_id ?? each.value.id) === callId))
-          event.change((report) => putReport(report, output));
-      };
-      slots.results.push({ callId, text: content.text, put });
-    }
-    if (value.role === 'user' && looksTyped(value, content) && said.has(content.text)) {
-      const put = (text: string): void => {
-        changeCopies(
-          index,
-          (item) => item.role === 'user' && contentOf(item.content).text === content.text,
-          (item) => (item.content = withText(item.content, text, 'input_text')),
-        );
-        events
-          .findLast(({ value: { type, content: blocks, message } }) => {
-            const isPrompt = type === 'UserMessage' || type === 'user_message';
-            return isPrompt && contentOf(blocks ?? message).text === content.text;
-          })
-          ?.change((event) => putPromptEvent(event, text));
-      };
-      slots.message = { text: content.text, put };
-    }
+    const { text } = content;
+    if (isOutput && calls.has(callId))
+      slots.results.push({ callId, text, put: (next) => putResult(upToHere(), value, next) });
+    if (value.role === 'user' && looksTyped(value, content) && said.has(text))
+      slots.message = { text, put: (next) => putPrompt(upToHere(), text, next) };
   }
   return slots;
 }
