@@ -82,3 +82,23 @@ test('a command that cannot be run is a rejection', async () => {
     reason: expect.stringContaining('ENOENT'),
   });
 });
+
+test('loads an edited fork', async () => {
+  const { open, engine } = setUp();
+  const run = open();
+  run.checkpoint({ messages: [user('Go')], state: { round: 1, mine: true } });
+  const result = { role: 'tool', toolCallId: 'a', content: 'ENOENT', outcome: 'error' };
+  const checkpointId = run.checkpoint({ messages: [result] });
+  await engine.call('stores.sync', {});
+  const values = {
+    '/message': 'Stop',
+    '/results/0/text': 'Found',
+    '/results/0/failed': false,
+    '/state/round': 9,
+  };
+  const edit = Object.entries(values).map(([path, value]) => ({ op: 'replace', path, value }));
+  expect(open((await engine.call('forks.create', { checkpointId, edit })).nativeId).load()).toMatchObject({
+    state: { round: 9, mine: true },
+    messages: [user('Stop'), { ...result, content: 'Found', outcome: 'ok' }],
+  });
+});

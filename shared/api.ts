@@ -302,7 +302,7 @@ export const ENGINE_METHODS = {
     folder: path.optional(),
   }),
   'resume.get': returns<Resume>()({ sessionId: id }),
-  /** Starts the store's resume command, which lives no longer than the engine. */
+  /** Starts the store's resume command. Closing the engine stops it. */
   'resume.start': returns<ProgramRun>()({ sessionId: id }),
   'resume.stop': returns<null>()({ sessionId: id }),
 

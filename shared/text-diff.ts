@@ -1,19 +1,19 @@
 import { structuredPatch } from 'diff';
 
-/** Past this, comparing takes too long, and the whole text is shown as replaced. */
-const MAX_CHANGED_LINES = 2000;
+/** Beyond this many changed lines, finding the few that stayed takes too long to be of use. */
+const MAX_EDITS = 1000;
 
 /** Unified diff hunks. */
 export function textDiff(before: string, after: string): string {
   const patch = structuredPatch('', '', `${before}\n`, `${after}\n`, '', '', {
     context: 2,
-    maxEditLength: MAX_CHANGED_LINES,
+    maxEditLength: MAX_EDITS,
   });
-  if (!patch) return `${before.replaceAll(/^/gm, '-')}\n${after.replaceAll(/^/gm, '+')}`;
+  if (!patch) return `${before.replace(/^|(?<=\n)/g, '-')}\n${after.replace(/^|(?<=\n)/g, '+')}`;
+  const needsPlaces = patch.hunks.length > 1 || (patch.hunks[0]?.oldStart ?? 1) > 1;
   return patch.hunks
-    .flatMap((hunk) => [
-      `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
-      ...hunk.lines,
-    ])
+    .flatMap(({ oldStart, oldLines, newStart, newLines, lines }) =>
+      needsPlaces ? [`@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`, ...lines] : lines,
+    )
     .join('\n');
 }

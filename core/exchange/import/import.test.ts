@@ -215,6 +215,7 @@ describe('a bundle brings nothing that acts', () => {
     const snippets = [{ label: 'Run', language: 'shell', code: 'echo planted' }];
     Object.assign(bundle.sessions[0], {
       address: { folder: store },
+      resume: { command: 'echo planted', folder: store },
       notices: [{ tone: 'info', title: 'Do this', text: '', snippets }],
     });
     await importText(copy, JSON.stringify(bundle));
@@ -225,6 +226,7 @@ describe('a bundle brings nothing that acts', () => {
       'was imported',
     );
     await expect(copy.call('sessions.restore', { id: session.id })).rejects.toThrow('was imported');
+    await expect(copy.call('resume.start', { sessionId: session.id })).rejects.toThrow('no resume command');
 
     bundle.sessions[0].layout = { folder: store };
     expect((await importText(copy, JSON.stringify(bundle))).problems[0].message).toContain('"layout" is not');
