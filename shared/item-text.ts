@@ -3,7 +3,6 @@ import type { ContextItem } from './model/context.ts';
 const CHARACTERS_PER_TOKEN = 4;
 const NOT_ASCII = /[\u0080-\uffff]+/g;
 
-/** What the model reads of an item. */
 export function contentOf(item: ContextItem, indent = 0): string {
   if (item.kind === 'tool-call') return JSON.stringify(item.arguments, null, indent);
   if (item.kind !== 'tool-result' || item.text !== '' || item.data === undefined) return item.text;
@@ -26,7 +25,8 @@ export function itemLabel(item: ContextItem): string {
 }
 
 /** Rough for any model: four ASCII characters make a token, and so does one of any other script. */
-export function estimateTokens(text: string): number {
+export function estimateTokens(item: ContextItem): number {
+  const text = contentOf(item).slice(0, item.kind === 'tool-result' ? item.sentLength : undefined);
   const ascii = text.replace(NOT_ASCII, '').length;
   return Math.ceil(ascii / CHARACTERS_PER_TOKEN) + text.length - ascii;
 }

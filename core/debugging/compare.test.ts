@@ -114,6 +114,22 @@ test.each([
   },
 );
 
+test('the wait until a fork was resumed is not its time', async () => {
+  const shared = [
+    { items: [ask('Hi')], at: 0 },
+    { items: [say('One')], at: 10 },
+  ];
+  const resumed = [
+    { items: [say('Two')], at: 60_010, durationMs: 60_000 },
+    { items: [say('Three')], at: 60_015 },
+  ];
+  const { engine } = await compared(
+    session('a', shared),
+    session('b', [...shared, ...resumed], forkOf('a', 'c1')),
+  );
+  expect((await engine.call('compare.summary', runs)).right.whole.durationMs).toBe(15);
+});
+
 test('two branches of one session are compared by their last steps', async () => {
   const { engine, matches } = await compared(
     session('a', [[ask('Hi')], [say('One')], { items: [say('Two')], parent: 'c0' }]),

@@ -42,7 +42,8 @@ test('the context is split by kind, largest first, beside what the provider coun
   ]);
   expect(rows[0].item.name).toBe('bash');
   expect((await engine.call('context.items', { id: 'c1', kind: 'user' })).total).toBe(1);
-  expect(estimateTokens('日本語 text')).toBe(5);
+  expect(estimateTokens(ask('日本語 text'))).toBe(5);
+  expect(estimateTokens({ ...result('1', 'x'.repeat(400)), sentLength: 40 })).toBe(10);
 });
 
 test('a compaction gives what it dropped and its summary, and no stale count', async () => {

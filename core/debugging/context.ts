@@ -3,7 +3,7 @@ import { readPlacedConversation, type PlacedItem } from '#core/library/read/conv
 import { findParent, lineFrom, type Step } from '#core/library/read/lookup.ts';
 import { CONTEXT_TOKENS } from '#core/library/read/usage.ts';
 import { itemDigest } from '#core/library/write/step-traits.ts';
-import { contentOf, estimateTokens } from '#shared/item-text.ts';
+import { estimateTokens } from '#shared/item-text.ts';
 import {
   CONTEXT_KINDS,
   type ContextEntry,
@@ -35,7 +35,7 @@ function toEntries(placed: PlacedItem[]): ContextEntry[] {
     return {
       item: item.kind === 'tool-result' ? { ...item, name: item.name ?? names.get(item.callId) } : item,
       kind: kindOf(item),
-      estimatedTokens: estimateTokens(contentOf(item)),
+      estimatedTokens: estimateTokens(item),
       checkpointId: checkpoint.id,
       step: checkpoint.step ?? checkpoint.position,
     };

@@ -66,4 +66,34 @@ describe.each(STORES)('%s', (store) => {
     }
     expect(lastMatches).toContain('same');
   });
+
+  test('a fork with an edited result diverges where the result is, and shows it replaced', async () => {
+    const { engine, sessions } = await added();
+    let edited = 0;
+    for (const { steps } of sessions) {
+      const point = steps.findLast(({ forkable }) => forkable);
+      if (!point || (await engine.call('forks.editable', { checkpointId: point.id })).results.length === 0)
+        continue;
+      const edit = [{ op: 'replace', path: '/results/0/text', value: '"Edited"' }];
+      const plain = await engine.call('forks.create', { checkpointId: point.id });
+      const fork = await engine.call('forks.create', { checkpointId: point.id, edit });
+      const { divergence } = await engine.call('compare.summary', {
+        left: plain.sessionId,
+        right: fork.sessionId,
+      });
+      expect(divergence?.match, point.nativeId).toBe('changed');
+      const between = { from: divergence.left.id, to: divergence.right.id };
+      let { rows } = await engine.call('changes.get', between);
+      // The result of one call among several that still wait is in its step, but not yet in the conversation.
+      if (rows.length === 0) ({ rows } = await engine.call('changes.get', { ...between, scope: 'step' }));
+      expect(rows, point.nativeId).toMatchObject([
+        { type: 'replaced', after: { kind: 'tool-result', text: expect.stringContaining('Edited') } },
+      ]);
+      expect(
+        (await engine.call('compare.summary', { left: point.id, right: fork.sessionId })).divergence,
+      ).not.toBeNull();
+      edited++;
+    }
+    expect(edited).toBeGreaterThan(0);
+  });
 });

@@ -30,6 +30,18 @@ export interface LineStep extends Pick<CheckpointRow, Columns> {
 
 const SUMS = Object.keys(NO_TOKENS).map((count) => `sum(${count}) AS ${count}`);
 
+/** The time up to a prompt is a person's, and so is the time until a fork was resumed. */
+function durationOf(
+  { at, durationMs, kind }: Row,
+  previous: Row | undefined,
+  resumesFork: boolean,
+): number | null {
+  const since = previous?.at ?? null;
+  const gap = at === null || since === null ? null : Math.max(0, at - since);
+  if (resumesFork) return durationMs === gap ? null : durationMs;
+  return durationMs ?? (kind === 'prompt' ? null : gap);
+}
+
 /** The checkpoint's ancestors, with the subgraphs that ran under them, in timeline order. */
 function ownLine({ history }: Library, { session, checkpoint }: Step): LineStep[] {
   const rows = history.all<Row>(
@@ -45,21 +57,18 @@ function ownLine({ history }: Library, { session, checkpoint }: Step): LineStep[
   for (const { nativeId, parent, namespace } of rows)
     if (namespace && included.has(parent)) included.add(nativeId);
 
+  const forkPoint =
+    session.relation === 'fork' &&
+    (rows.find(({ nativeId }) => nativeId === session.parentCheckpoint) ?? rows[0]);
   let previous: Row | undefined;
   return rows
     .filter(({ nativeId }) => included.has(nativeId))
     .map((row) => {
       const { id, nativeId, parent, position, namespace, node, at, digest, stateDigest, kind } = row;
-      const since = namespace ? null : (previous?.at ?? null);
-      // The time up to a prompt is a person's, and so is the time until a fork was resumed.
-      const isWait = kind === 'prompt' || previous?.nativeId === session.parentCheckpoint;
-      const gap = at === null || since === null || isWait ? null : Math.max(0, at - since);
+      // A subgraph's time is inside its graph's.
+      const durationMs = namespace ? null : durationOf(row, previous, previous === forkPoint);
       if (!namespace) previous = row;
-      const [tools, usage, durationMs] = [
-        JSON.parse(row.tools) as ToolMark[],
-        usageOf(row),
-        row.durationMs ?? gap,
-      ];
+      const [tools, usage] = [JSON.parse(row.tools) as ToolMark[], usageOf(row)];
       return {
         session,
         id,

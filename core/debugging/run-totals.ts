@@ -33,16 +33,14 @@ function sum(values: number[]): number {
 export function totalsOf(line: LineStep[], from: number): RunTotals {
   const steps = line.slice(from);
   const tools = toolTotals(line, from);
-  // A subgraph's time is inside its graph's.
-  const durationOf = ({ namespace, durationMs }: LineStep): number | null => (namespace ? null : durationMs);
-  const isTimed = line.some((step) => durationOf(step) !== null);
+  const isTimed = line.some(({ durationMs }) => durationMs !== null);
   const isCounted = line.some(({ usage }) => usage);
   return {
     steps: steps.length,
     usage: isCounted
       ? steps.reduce((total, { usage }) => addUsage(total, usage ?? NO_TOKENS), NO_TOKENS)
       : null,
-    durationMs: isTimed ? sum(steps.map((step) => durationOf(step) ?? 0)) : null,
+    durationMs: isTimed ? sum(steps.map((step) => step.durationMs ?? 0)) : null,
     calls: sum(tools.map(({ calls }) => calls)),
     failedCalls: sum(tools.map(({ failed }) => failed)),
     tools,

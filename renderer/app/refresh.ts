@@ -5,7 +5,8 @@ import { useNavigation } from './navigation.ts';
 
 const REST_BETWEEN_REFRESHES_MS = 50;
 const READS_APPROVALS = /^approvals\./;
-const READS_THE_OPEN_SESSION = /^((checkpoints|context|trouble)\.|sessions\.(strip|nodePath))/;
+const READS_THE_OPEN_SESSION =
+  /^((checkpoints|context|changes|trouble)\.|compare\.(summary|steps)|sessions\.(strip|nodePath))/;
 
 let openSessionChanged = false;
 
@@ -33,7 +34,10 @@ const refreshTheRest = coalesce(async () => {
 /** Reads again what is on screen. `sessionIds` is null when any session may have changed. */
 export function refresh(sessionIds: string[] | null): void {
   const { route } = useNavigation.getState();
-  openSessionChanged ||= route.view === 'session' && (sessionIds?.includes(route.id) ?? true);
+  const open =
+    route.view === 'compare' ? [route.left, route.right] : route.view === 'session' ? [route.id] : [];
+  // A checkpoint's id starts with its session's.
+  openSessionChanged ||= open.some((id) => sessionIds?.some((changed) => id.startsWith(changed)) ?? true);
   refreshApprovals();
   refreshTheRest();
 }

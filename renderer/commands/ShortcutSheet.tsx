@@ -5,7 +5,7 @@ import { COMMANDS, OTHER_KEYS } from './catalog.ts';
 import { KeyCaps } from './KeyCaps.tsx';
 import { keysOf } from './registry.ts';
 
-const ORDER = ['Everywhere', 'Lists', 'Session', 'Tabs', 'Comparison', 'Inbox'];
+const ORDER = ['Everywhere', 'Tabs', 'Session', 'Lists', 'Comparison', 'Inbox'];
 
 export function ShortcutSheet(): ReactNode {
   const shortcuts = [...COMMANDS, ...OTHER_KEYS].filter((each) => keysOf(each).length > 0);

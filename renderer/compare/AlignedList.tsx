@@ -55,9 +55,11 @@ export function AlignedList({
   );
   const { total = 0, virtualizer } = pages;
   const reachable = selected < total;
+  // What follows the divergence matters as much as what led to it.
+  const align = selected === divergence ? 'center' : 'auto';
   const reveal = useCallback(() => {
-    if (reachable) virtualizer.scrollToIndex(selected);
-  }, [virtualizer, selected, reachable]);
+    if (reachable) virtualizer.scrollToIndex(selected, { align });
+  }, [virtualizer, selected, reachable, align]);
   useKeepInView(scroller, reveal);
 
   const optionAt = (place: number): OptionLook | null => {
@@ -73,7 +75,9 @@ export function AlignedList({
           <span className="visually-hidden">{label}</span>
         </span>
         <StepCell step={row.right} />
-        {diverges && <span className="divergence-label">First divergence</span>}
+        {diverges && (
+          <span className={place > 0 ? 'divergence-label' : 'visually-hidden'}>First divergence</span>
+        )}
       </>
     );
     return {

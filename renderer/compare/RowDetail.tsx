@@ -26,8 +26,12 @@ function StepItems({ id }: { id: string }): ReactNode {
 
 export function RowDetail({ row, isDivergence }: { row: AlignedSteps; isDivergence: boolean }): ReactNode {
   const { left, right, match } = row;
-  // Up to here the conversations are the same, and a fork's first step may hold all of its own.
-  const scope = isDivergence && left && right ? 'conversation' : 'step';
+  const steps = { from: left?.id ?? null, to: right?.id ?? null };
+  // Up to the divergence the conversations are the same, and a fork's first step may hold all of its own.
+  // But a result whose fellow calls still wait is in its step and not yet in the conversation.
+  const first = isDivergence && match === 'changed';
+  const inConversation = useApi('changes.get', first ? { ...steps, limit: 1 } : null).data?.total;
+  const scope = first && inConversation !== 0 ? 'conversation' : 'step';
   const only = match === 'changed' || match === 'state' ? null : (left ?? right);
   return (
     <>
@@ -43,11 +47,7 @@ export function RowDetail({ row, isDivergence }: { row: AlignedSteps; isDivergen
             ),
         )}
       </div>
-      {only ? (
-        <StepItems id={only.id} />
-      ) : (
-        <ChangeList between={{ from: left?.id ?? null, to: right?.id ?? null, scope }} labels={LABELS} />
-      )}
+      {only ? <StepItems id={only.id} /> : <ChangeList between={{ ...steps, scope }} labels={LABELS} />}
     </>
   );
 }

@@ -71,7 +71,7 @@ export function TotalsTable({ comparison, scope }: TotalsProps): ReactNode {
         })}
         <tr className="difference">
           <th scope="row" colSpan={2}>
-            B − A
+            B − A <span className="small muted">· inherited steps count here</span>
           </th>
           {measures.map(({ label, difference }) => (
             <td key={label} className={difference === 'same' ? 'muted' : undefined}>

@@ -59,7 +59,7 @@ function Shares({
               <strong>{items > 0 ? estimate(estimatedTokens) : 'none'}</strong>{' '}
               {estimatedTokens > 0 && (
                 <span className="small muted">
-                  {Math.round((estimatedTokens / summary.estimatedTokens) * 100)}%
+                  {Math.round((estimatedTokens / summary.estimatedTokens) * 100) || '<1'}%
                 </span>
               )}
             </span>

@@ -64,6 +64,8 @@ export interface ToolResultItem extends ItemBase {
   name?: string;
   outcome: ToolOutcome;
   text: string;
+  /** How many characters the model was sent, where `text` has more. */
+  sentLength?: number;
   /** The result as a value, where it has more structure than `text`. */
   data?: Json;
   exitCode?: number;

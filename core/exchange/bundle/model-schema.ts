@@ -83,6 +83,7 @@ export const item: z.ZodType<Item> = z
       outcome: z.enum(['ok', 'error', 'denied', 'unknown']),
       text,
       data: json.optional(),
+      sentLength: z.int().min(0).optional(),
       exitCode: z.number().optional(),
       durationMs: z.number().optional(),
       action: action.optional(),

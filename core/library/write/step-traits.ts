@@ -52,7 +52,7 @@ export function traitColumns(items: Item[]): { digest: string; traits: string } 
   const added = items.filter((item) => !item.carried);
   const said = added.filter((item) => item.kind !== 'event');
   const calls = said.filter((item) => item.kind === 'tool-call');
-  const size = said.reduce((sum, item) => sum + estimateTokens(contentOf(item)), 0);
+  const size = said.reduce((sum, item) => sum + estimateTokens(item), 0);
   const traits: StepTraits = {
     ...(calls.length > 0 && {
       calls: Object.fromEntries(calls.map((call) => [call.callId, callDigest(call)])),

@@ -174,6 +174,7 @@ export class ConversationParser implements TranscriptParser<FileState> {
       return [];
     }
     item.data = { sentToModel: item.text };
+    item.sentLength = item.text.length;
     item.text = bytes.toString();
     return [{ key: output.path, native: { type: RECORD.output, bytes } }];
   }
