@@ -124,3 +124,56 @@ test('a fork is compared with its parent, in the window and on the command line'
   await press('[');
   await expect(selected).toContainText('First divergence');
 });
+
+test('an edited result shows as the divergence, and a compaction shows its summary', async ({
+  launch,
+  cli,
+  scratch,
+}) => {
+  test.slow();
+  await cli('add', scratch.copyFixture('langgraph/js.sqlite'), scratch.copyFixture('ares/checkpoints'));
+  const point = (await cli('checkpoints', 'chat-tools')).find(({ preview }) =>
+    preview.startsWith('lookup ok'),
+  );
+  const app = await launch();
+  const { window } = app;
+  const press = (keys) => window.keyboard.press(keys);
+  const edit = [{ op: 'replace', path: '/results/0/text', value: 'Hailstones' }];
+  await app.call('forks.create', { checkpointId: point.id, edit });
+
+  await expect(window.getByRole('grid', { name: 'Sessions' })).toBeVisible();
+  await press('ControlOrMeta+3');
+  await expect(window.getByRole('main').locator('input:focus')).toBeVisible();
+  await window.keyboard.type('Hailstones');
+  await expect(window.getByRole('listbox').getByRole('option', { selected: true })).toContainText(
+    'Hailstones',
+  );
+  await press('Enter');
+  await expect(selectedStep(window)).toContainText('Hailstones');
+  await press('f');
+  await expect(window.getByRole('dialog', { name: /^Fork from step/ })).toBeVisible();
+  await press('Escape');
+  await press('c');
+  await expect(
+    window.getByRole('group', { name: 'Its parent' }).getByRole('option', { selected: true }),
+  ).toBeVisible();
+  await press('Enter');
+  const panel = window.getByRole('tabpanel');
+  await expect(panel.locator('.diff-line')).toHaveText(['-lookup ok: weather Lisbon', '+Hailstones']);
+  await expectAccessible(window);
+  await press('s');
+  await expect(panel.locator('.diff-line')).toHaveText(['-Hailstones', '+lookup ok: weather Lisbon']);
+  await press('Escape');
+  await expect(selectedStep(window)).toContainText('Hailstones');
+
+  await usePalette(window, 'two quotes', /ares/);
+  await expect(selectedStep(window)).toContainText('Take the second.');
+  await press('k');
+  await press('2');
+  await expect(panel).toContainText(/dropped 3 items.*Summary: the quotes are 410 and 385 EUR/);
+  await expectAccessible(window);
+  await panel.getByRole('radio', { name: 'Summary' }).focus();
+  await window.keyboard.down('ArrowRight');
+  await expect(panel).toContainText('Fetching them.');
+  await window.keyboard.up('ArrowRight');
+});

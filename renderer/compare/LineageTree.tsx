@@ -15,6 +15,8 @@ import { SESSION_LOOKS, Status, Tag } from '../ui/Status.tsx';
 /** Deeper rows would leave no room for their titles. */
 const MAX_INDENT = 8;
 
+const RELATIONS = { fork: 'Fork', subagent: 'Subagent' };
+
 interface LineageProps {
   sessionId: string;
   /** Tags for the sessions on screen, by id. */
@@ -22,9 +24,7 @@ interface LineageProps {
 }
 
 function describe({ relation, fromStep, checkpointCount, usage }: Relative): string {
-  const origin =
-    relation &&
-    (relation === 'fork' ? 'Fork' : 'Subagent') + (fromStep === null ? '' : ` at step ${fromStep}`);
+  const origin = relation && RELATIONS[relation] + (fromStep === null ? '' : ` at step ${fromStep}`);
   return [origin, plural(checkpointCount, 'step'), usage && `${formatTokens(usage)} tokens`]
     .filter(Boolean)
     .join(' · ');
@@ -41,6 +41,7 @@ function Member({ member, sessionId, tags }: LineageProps & { member: Relative }
         <div className="row">
           <button className="link" onClick={() => showSession(id)}>
             {Icon && <Icon />}
+            {relation && <span className="visually-hidden">{RELATIONS[relation]}: </span>}
             <span className="truncate">{title}</span>
           </button>
           <NativeName session={member} />
