@@ -149,6 +149,7 @@ export function ForkDialog({ checkpointId }: { checkpointId: string }): ReactNod
   );
   return (
     <Dialog title={step ? `Fork from step ${step.step}` : 'Fork'} footer={footer}>
+      <Failure error={failure} />
       {obstacle && (
         <Callout tone="warning">
           <strong>This step cannot be forked.</strong> {obstacle}
@@ -164,7 +165,6 @@ export function ForkDialog({ checkpointId }: { checkpointId: string }): ReactNod
         </PlanView>
       )}
       {!obstacle && !plan && !failure && <Loading />}
-      <Failure error={failure} />
     </Dialog>
   );
 }
