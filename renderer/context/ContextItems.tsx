@@ -2,9 +2,10 @@ import { useRef, type ReactNode } from 'react';
 import type { Input } from '#shared/api.ts';
 import { formatCompact } from '#shared/format.ts';
 import { contentOf, itemLabel } from '#shared/item-text.ts';
-import type { ContextEntry } from '#shared/model/context.ts';
+import type { ContextEntry, ContextItem } from '#shared/model/context.ts';
 import { oneLine } from '#shared/visible-text.ts';
 import { useVirtualPages } from '../api/virtual-pages.ts';
+import { Markdown } from '../content/Markdown.tsx';
 import { ItemView } from '../inspector/ItemView.tsx';
 import { MeasuredList } from '../inspector/MeasuredList.tsx';
 import { Fold } from '../ui/Fold.tsx';
@@ -47,6 +48,11 @@ function SizedItem({
   );
 }
 
+/** A summary is usually injected or a system message, which would be shown folded. */
+function WholeItem({ item, isSummary }: { item: ContextItem; isSummary: boolean }): ReactNode {
+  return isSummary && item.kind === 'message' ? <Markdown text={item.text} /> : <ItemView item={item} />;
+}
+
 /** In order it reads as the conversation. By size, each item is a line that unfolds. */
 export function ContextItems({
   query,
@@ -68,7 +74,13 @@ export function ContextItems({
       pages={pages}
       empty={<p className="padded muted">No such item is recorded.</p>}
     >
-      {(entry) => (bySize ? <SizedItem entry={entry} onSelect={onSelect} /> : <ItemView item={entry.item} />)}
+      {(entry) =>
+        bySize ? (
+          <SizedItem entry={entry} onSelect={onSelect} />
+        ) : (
+          <WholeItem item={entry.item} isSummary={query.part === 'added'} />
+        )
+      }
     </MeasuredList>
   );
 }

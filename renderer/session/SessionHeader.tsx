@@ -85,10 +85,10 @@ export function SessionHeader({
       >
         Fork
       </Button>
-      <Button icon={Columns2} onClick={compare}>
+      <Button icon={Columns2} title="Compare with another run" data-compact onClick={compare}>
         Compare
       </Button>
-      <Button icon={Download} onClick={exportIt}>
+      <Button icon={Download} title="Export" data-compact onClick={exportIt}>
         Export
       </Button>
       <IconButton

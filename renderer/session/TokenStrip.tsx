@@ -55,7 +55,9 @@ export function TokenStrip({
           <span className="truncate">{describe(hovered)}</span>
         ) : (
           <>
-            <span className="legend legend-tokens truncate">Tokens, peak {formatCompact(peak)}</span>
+            <span className="legend legend-tokens truncate">
+              {peak + contextPeak > 0 ? `Tokens, peak ${formatCompact(peak)}` : `Tokens ${NOT_RECORDED}`}
+            </span>
             {contextPeak > 0 && (
               <span className="legend legend-context truncate">
                 Context, peak {formatCompact(contextPeak)}
