@@ -94,7 +94,9 @@ test('lists read no content, and a page of steps is found by index', async () =>
     .all(`EXPLAIN QUERY PLAN ${sql}`, ...parameters)
     .map((step) => step.detail);
   expect(plan).toEqual([
-    expect.stringContaining('checkpoints_by_position (session=? AND position>? AND position<?)'),
+    expect.stringContaining('checkpoints_by_position (session=? AND position=?)'),
+    expect.stringContaining('LIST SUBQUERY'),
+    expect.stringContaining('json_each'),
     expect.stringContaining('responses_by_checkpoint (session=? AND checkpoint=?)'),
   ]);
   vi.restoreAllMocks();
