@@ -1,4 +1,5 @@
 import { codeOf, messageOf, StepbackError } from '#shared/errors.ts';
+import { LimitError } from '#shared/limits.ts';
 
 const CAUSES: [code: RegExp, cause: string][] = [
   [/^(ENOENT|ENOTDIR)$/, 'No such file or folder.'],
@@ -30,6 +31,6 @@ export function onFile<Result>(path: string, action: () => Result): Result {
 }
 
 export function fileError(path: string, error: unknown): StepbackError {
-  if (error instanceof StepbackError) return error;
+  if (error instanceof StepbackError && !(error instanceof LimitError)) return error;
   return new StepbackError('failed', `${path}: ${causeOf(error)}`, { cause: error });
 }

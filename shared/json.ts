@@ -1,3 +1,6 @@
+import { scanJson } from './json-scan.ts';
+import { LIMITS } from './limits.ts';
+
 /** A number that JavaScript would round or respell, such as 2^64 or `1.0`. It stringifies as written. */
 export type ExactNumber = RawJSON;
 
@@ -6,27 +9,33 @@ export interface JsonObject {
   [key: string]: Json;
 }
 
-const UNUSUAL_NUMBER = /(?:^|[:,[])\s*(-0|-?\d{16,}|-?\d+[.eE][\d.eE+-]+)\s*(?=[,\]}]|$)/g;
-
-// A reviver slows parsing several times, so it runs only where a number may need it.
-function mayLoseDigits(text: string): boolean {
-  return text.matchAll(UNUSUAL_NUMBER).some(([, spelling]) => String(Number(spelling)) !== spelling);
-}
-
-/** Parses JSON without losing a digit. `JSON.stringify` is its inverse. */
-export function parseJson<Value = Json>(text: string): NoInfer<Value> {
-  if (!mayLoseDigits(text)) return JSON.parse(text) as Value;
+function parse(text: string, maxDepth: number): unknown {
+  // A reviver slows parsing several times, so it runs only where a number needs it.
+  if (!scanJson(text, maxDepth)) return JSON.parse(text);
   return JSON.parse(text, (_key, value: unknown, { source }) =>
     typeof value === 'number' && source !== undefined && source !== String(value)
       ? JSON.rawJSON(source)
       : value,
-  ) as Value;
+  );
 }
 
-/** For text that is usually JSON but need not be, such as a model's tool arguments. */
+/**
+ * Parses our own JSON without losing a digit. `JSON.stringify` is its inverse. It has no limit on depth,
+ * since what we keep wraps records that may be just within theirs.
+ */
+export function parseJson<Value = Json>(text: string): NoInfer<Value> {
+  return parse(text, Infinity) as Value;
+}
+
+/** Likewise for JSON from outside. Throws a `LimitError`, before it builds anything, if that is too deep. */
+export function parseForeignJson(text: string): Json {
+  return parse(text, LIMITS.depth) as Json;
+}
+
+/** For text that is usually JSON but need not be, such as a model's tool arguments. Too deep, it stays text. */
 export function parseJsonOrText(text: string): Json {
   try {
-    return parseJson(text);
+    return parseForeignJson(text);
   } catch {
     return text;
   }

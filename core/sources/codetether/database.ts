@@ -1,4 +1,6 @@
 import type Database from 'better-sqlite3';
+import { checkDocumentSize } from '#shared/limits.ts';
+import { limited, loaded, type Limited } from '../kit/foreign-sqlite.ts';
 import { membersOf } from '../kit/json-spans.ts';
 import { withMessages } from './format.ts';
 
@@ -21,16 +23,23 @@ export function revisionsOf(db: Database.Database): Map<string, number> {
 
 /** The session as the full JSON file that codetether would import. Every message keeps its exact text. */
 export function assembleSession(db: Database.Database, id: string): Buffer {
-  const header = db.prepare<[string], string>('SELECT header FROM sessions WHERE id = ?').pluck().get(id);
-  const blob = db.prepare<[string], string>('SELECT body FROM blobs WHERE hash = ?').pluck();
-  const records = db.prepare<[string], { seq: number; body: string }>(
-    'SELECT seq, body FROM records WHERE session_id = ? AND kind = 0 ORDER BY seq',
+  const select = (column: string, rest: string): Database.Statement<[string], Limited<string>> =>
+    db.prepare<[string], Limited<string>>(`SELECT ${limited(column, 'TEXT')} ${rest}`).pluck();
+  const header = loaded(select('header', 'FROM sessions WHERE id = ?').get(id) ?? '');
+  const blob = select('body', 'FROM blobs WHERE hash = ?');
+  const records = db.prepare<[string], { seq: number; body: Limited<string> }>(
+    `SELECT seq, ${limited('body', 'TEXT')} AS body FROM records WHERE session_id = ? AND kind = 0 ORDER BY seq`,
   );
-  const messages = records.all(id).map(({ seq, body }) => {
-    const pair = body.startsWith(BLOB_PREFIX) ? blob.get(body.slice(BLOB_PREFIX.length)) : body;
-    const [message] = pair?.startsWith('[') ? membersOf(pair) : [];
-    if (!pair || !message) throw new Error(`Message ${seq} is missing or damaged.`);
-    return pair.slice(message.start, message.end);
-  });
-  return Buffer.from(withMessages(header ?? '', messages));
+  const messages: string[] = [];
+  let size = 0;
+  for (const record of records.iterate(id)) {
+    const body = loaded(record.body);
+    const pair = body.startsWith(BLOB_PREFIX) ? loaded(blob.get(body.slice(BLOB_PREFIX.length)) ?? '') : body;
+    // Many records can name one blob.
+    checkDocumentSize((size += pair.length));
+    const [message] = pair.startsWith('[') ? membersOf(pair) : [];
+    if (!message) throw new Error(`Message ${record.seq} is missing or damaged.`);
+    messages.push(pair.slice(message.start, message.end));
+  }
+  return Buffer.from(withMessages(header, messages));
 }

@@ -1,6 +1,8 @@
 import type { Json } from '#shared/json.ts';
 import { continuesAt, FILE_START, readJsonLines, type LinePosition } from '../kit/json-lines.ts';
 
+const MAX_FAULTS = 20;
+
 /** What a JSON Lines file has said so far. Each `follow` reads only what was appended since the last. */
 export interface FollowedLog<State> {
   state: State;
@@ -29,6 +31,7 @@ export async function follow<State>(
       const fault = format.add(log.state, value);
       if (fault) log.faults.push(`Line ${number} was skipped: ${fault}`);
     }
+    log.faults = [...new Set(log.faults)].slice(0, MAX_FAULTS);
     log.position = next;
   }
   return log;

@@ -20,7 +20,6 @@ const DATABASE_UNIT = '/database';
 
 const CHECKPOINTS_PER_BATCH = 250;
 const THREADS_KEPT = 16;
-const MAX_FAULTS = 20;
 /** A request reaches the approval log a moment before the thread log that says whose it is. */
 const STRAY_AFTER_MS = 200;
 
@@ -47,7 +46,7 @@ async function followSafely<State>(
 }
 
 function problemsOf(path: string | undefined, { faults }: FollowedLog<unknown>): Problem[] {
-  return faults.slice(0, MAX_FAULTS).map((message) => ({ path: path ?? '', message }));
+  return faults.map((message) => ({ path: path ?? '', message }));
 }
 
 export class CodetetherReader implements StoreReader {

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { onFile } from '#core/file-errors.ts';
 import { codeOf } from '#shared/errors.ts';
+import { LIMITS, tooLarge } from '#shared/limits.ts';
 import { stampFile } from './file-stamp.ts';
 
 const LOCK_WAIT_MS = 3000;
@@ -133,4 +134,23 @@ export function tablesOf(db: Database.Database): Map<string, string[]> {
     .all();
   const columns = db.prepare<[string], string>('SELECT name FROM pragma_table_info(?)').pluck();
   return new Map(tables.map((table) => [table, columns.all(table)]));
+}
+
+/** SQL for whether a value is within the limit. `octet_length` only looks at the row's header. */
+export function fitsLimit(column: string): string {
+  return `coalesce(octet_length(${column}), 0) <= ${LIMITS.documentBytes}`;
+}
+
+/** A value, or the size of one that is over the limit and was not loaded. */
+export type Limited<Value extends string | Buffer> = Value | number;
+
+/** SQL that selects a column as `Limited`. */
+export function limited(column: string, type: 'TEXT' | 'BLOB'): string {
+  return `iif(${fitsLimit(column)}, CAST(coalesce(${column}, '') AS ${type}), octet_length(${column}))`;
+}
+
+/** Throws for a value that was over the limit. */
+export function loaded<Value extends string | Buffer>(value: Limited<Value>): Value {
+  if (typeof value === 'number') throw tooLarge(LIMITS.documentBytes);
+  return value;
 }

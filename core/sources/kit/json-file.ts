@@ -1,9 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { messageOf } from '#shared/errors.ts';
-import { parseJson, type Json } from '#shared/json.ts';
-
-/** Below the longest string that V8 can hold. */
-export const MAX_JSON_FILE_BYTES = 500 * 2 ** 20;
+import { parseForeignJson, type Json } from '#shared/json.ts';
+import { checkDocumentSize, LimitError } from '#shared/limits.ts';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
@@ -13,19 +11,19 @@ export function decodeText(bytes: Uint8Array): string {
 }
 
 export function parseJsonBytes(bytes: Uint8Array): Json {
+  checkDocumentSize(bytes.length);
   const text = decodeText(bytes);
   if (text.trim() === '') throw new Error('It is empty, or still being written.');
   try {
-    return parseJson(text);
+    return parseForeignJson(text);
   } catch (error) {
+    if (error instanceof LimitError) throw error;
     throw new Error(`Not valid JSON, or still being written: ${messageOf(error)}`, { cause: error });
   }
 }
 
 export function readWholeFile(path: string): Buffer {
-  if (statSync(path).size > MAX_JSON_FILE_BYTES) {
-    throw new Error(`It is larger than the limit of ${MAX_JSON_FILE_BYTES / 2 ** 20} MiB.`);
-  }
+  checkDocumentSize(statSync(path).size);
   return readFileSync(path);
 }
 

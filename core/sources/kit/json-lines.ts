@@ -1,17 +1,23 @@
 import { hash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
+import { createReadStream, statSync } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { createZstdDecompress } from 'node:zlib';
 import { causeOf } from '#core/file-errors.ts';
-import { parseJson, type Json } from '#shared/json.ts';
+import { parseForeignJson, type Json } from '#shared/json.ts';
+import { checkDecompressedSize, LimitError, LIMITS, tooLarge } from '#shared/limits.ts';
 import { decodeText } from './json-file.ts';
 
-export const MAX_LINE_BYTES = 64 * 2 ** 20;
+/** In one run. More would only fill memory, since a file's list of problems is cut short. */
+const MAX_FAULTS = 200;
 const CHUNK_BYTES = 2 ** 20;
 const MARK_BYTES = 256;
 const NEWLINE = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
+
+const SPREAD_OUT =
+  'A record is spread over several lines, as by a formatter. JSON Lines needs each on one line, as `jq -c` writes them.';
+const ONLY_CARRIAGE_RETURNS = 'Its lines end in CR alone. Save it with LF or CRLF line endings.';
 
 /** A place between lines, to keep in a cursor. Offsets count bytes after decompression. */
 export type LinePosition = {
@@ -43,13 +49,14 @@ export interface LineRun {
 
 async function* chunksFrom(path: string, offset: number, highWaterMark: number): AsyncGenerator<Buffer> {
   if (!path.endsWith('.zst')) return yield* createReadStream(path, { start: offset, highWaterMark });
+  const { size } = statSync(path);
   const decompressed = createZstdDecompress({ chunkSize: CHUNK_BYTES });
   // A failure destroys `decompressed`, and so reaches the loop below.
   pipeline(createReadStream(path), decompressed, () => {});
-  let toSkip = offset;
+  let total = 0;
   for await (const chunk of decompressed as AsyncIterable<Buffer>) {
-    if (chunk.length > toSkip) yield chunk.subarray(toSkip);
-    toSkip = Math.max(0, toSkip - chunk.length);
+    if (total + chunk.length > offset) yield chunk.subarray(Math.max(0, offset - total));
+    checkDecompressedSize((total += chunk.length), size);
   }
 }
 
@@ -79,7 +86,14 @@ function parseLine(
   if (raw[end - 1] === CARRIAGE_RETURN) end -= 1;
   const bytes = raw.subarray(start, end);
   const text = decodeText(bytes);
-  return text.trim() === '' ? null : { number: newlines + 1, offset, bytes, value: parseJson(text) };
+  const content = text.trim();
+  if (content === '') return null;
+  if (content === '{' || content === '[') throw new Error(SPREAD_OUT);
+  return { number: newlines + 1, offset, bytes, value: parseForeignJson(text) };
+}
+
+function faultOf(newlines: number, error: unknown): string {
+  return `Line ${newlines + 1} was skipped: ${causeOf(error)}`;
 }
 
 /**
@@ -88,6 +102,7 @@ function parseLine(
  */
 export async function* readJsonLines(path: string, from: LinePosition): AsyncGenerator<LineRun> {
   let { offset, newlines } = from;
+  let reached = from;
   let pieces: Buffer[] = [];
   let length = 0;
 
@@ -99,38 +114,38 @@ export async function* readJsonLines(path: string, from: LinePosition): AsyncGen
     for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
       const piece = chunk.subarray(start, end + 1);
       length += piece.length;
-      lastLine = pieces.length > 0 && length <= MAX_LINE_BYTES ? Buffer.concat([...pieces, piece]) : piece;
+      lastLine = pieces.length > 0 && length <= LIMITS.lineBytes ? Buffer.concat([...pieces, piece]) : piece;
       try {
-        if (length > MAX_LINE_BYTES)
-          throw new Error(`It is over the limit of ${MAX_LINE_BYTES / 2 ** 20} MiB.`);
-        const line = parseLine(lastLine, { offset, newlines });
+        if (length > LIMITS.lineBytes) throw tooLarge(LIMITS.lineBytes);
+        const line = length > 1 && parseLine(lastLine, { offset, newlines });
         if (line) lines.push(line);
       } catch (error) {
-        faults.push(`Line ${newlines + 1} was skipped: ${causeOf(error)}`);
+        if (faults.length < MAX_FAULTS) faults.push(faultOf(newlines, error));
       }
       [offset, newlines, start] = [offset + length, newlines + 1, end + 1];
       [pieces, length] = [[], 0];
     }
     length += chunk.length - start;
-    if (length > MAX_LINE_BYTES) pieces = [];
+    if (length > LIMITS.lineBytes) pieces = [];
     else if (start < chunk.length) pieces.push(chunk.subarray(start));
-    if (lastLine) yield { lines, faults, next: { offset, newlines, ...markOf(lastLine) } };
+    if (lastLine) yield { lines, faults, next: (reached = { offset, newlines, ...markOf(lastLine) }) };
   }
 
-  const unfinished = Buffer.concat(pieces);
-  const line = wholeObjectOrNull(unfinished, { offset, newlines });
-  if (line)
-    yield { lines: [line], faults: [], next: { offset: offset + length, newlines, ...markOf(unfinished) } };
+  const last = Buffer.concat(pieces);
+  let line: JsonLine | null = null;
+  try {
+    if (length > LIMITS.lineBytes) throw tooLarge(LIMITS.lineBytes);
+    line = parseLine(last, reached);
+  } catch (error) {
+    const lasting = lastingFault(last, error);
+    if (lasting) yield { lines: [], faults: [faultOf(newlines, lasting)], next: reached };
+  }
+  if (line?.bytes.includes('}'))
+    yield { lines: [line], faults: [], next: { offset: offset + length, newlines, ...markOf(last) } };
 }
 
-function wholeObjectOrNull(
-  raw: Buffer,
-  position: Pick<LinePosition, 'offset' | 'newlines'>,
-): JsonLine | null {
-  try {
-    const line = parseLine(raw, position);
-    return line?.bytes.includes('}') ? line : null;
-  } catch {
-    return null;
-  }
+/** What is wrong with a last line that no further writing can mend, if anything. */
+function lastingFault(line: Buffer, error: unknown): unknown {
+  if (error instanceof LimitError) return error;
+  return line.includes('}\r{') ? new Error(ONLY_CARRIAGE_RETURNS) : null;
 }

@@ -1,5 +1,6 @@
 // Finds values inside JSON text that is known to be valid, so that they can be kept or replaced exactly.
 import { isJsonObject, parseJson, sameJson, type Json } from '#shared/json.ts';
+import { endOfString } from '#shared/json-scan.ts';
 
 export interface Span {
   start: number;
@@ -9,15 +10,6 @@ export interface Span {
 export interface Member extends Span {
   /** Null for an element of an array. */
   key: string | null;
-}
-
-function endOfString(text: string, start: number): number {
-  for (let quote = text.indexOf('"', start + 1); quote !== -1; quote = text.indexOf('"', quote + 1)) {
-    let backslashes = 0;
-    while (text[quote - 1 - backslashes] === '\\') backslashes += 1;
-    if (backslashes % 2 === 0) return quote + 1;
-  }
-  return text.length;
 }
 
 /** The values directly inside the object or array that begins at or after `from`, without space around them. */

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
-import { text } from 'node:stream/consumers';
 import { causeOf } from '#core/file-errors.ts';
 import type { Json } from '#shared/json.ts';
+import { LimitError } from '#shared/limits.ts';
 import type { StampedFile } from '../file-stamp.ts';
 import { parseJsonBytes } from '../json-file.ts';
 import { FILE_START, readJsonLines, type LinePosition } from '../json-lines.ts';
@@ -21,6 +21,8 @@ export interface Ending {
   /** Where JSON Lines continue. */
   position: LinePosition | null;
 }
+
+export const MAX_FAULTS = 50;
 
 const [QUOTE, BACKSLASH, COMMA] = Buffer.from('"\\,');
 const OPENING = new Set(Buffer.from('[{'));
@@ -56,6 +58,13 @@ export function isJsonLinesName(name: string): boolean {
   return /\.(jsonl|ndjson)$/i.test(name);
 }
 
+async function isBlankFrom(path: string, start: number): Promise<boolean> {
+  for await (const text of createReadStream(path, { start, encoding: 'utf8' }) as AsyncIterable<string>) {
+    if (text.trim() !== '') return false;
+  }
+  return true;
+}
+
 export async function readLines(
   file: StampedFile,
   from: LinePosition,
@@ -65,13 +74,13 @@ export async function readLines(
   let position = from;
   for await (const run of readJsonLines(file.path, from)) {
     for (const { number, bytes, value } of run.lines) take({ place: `Line ${number}`, bytes, value });
-    faults.push(...run.faults);
+    faults.push(...run.faults.slice(0, MAX_FAULTS - faults.length));
     position = run.next;
   }
-  const rest =
-    position.offset < file.size ? await text(createReadStream(file.path, { start: position.offset })) : '';
-  const unfinished = `Line ${position.newlines + 1} is not valid JSON, or is still being written.`;
-  return { faults, position, unfinished: rest.trim() === '' ? null : unfinished };
+  const line = `Line ${position.newlines + 1}`;
+  const isExplained = faults.at(-1)?.startsWith(`${line} `);
+  const isFinished = isExplained || position.offset >= file.size || (await isBlankFrom(file.path, position.offset));
+  return { faults, position, unfinished: isFinished ? null : `${line} is not valid JSON, or is still being written.` };
 }
 
 function startsWithWholeObject(bytes: Buffer): boolean {
@@ -82,6 +91,22 @@ function startsWithWholeObject(bytes: Buffer): boolean {
   } catch {
     return false;
   }
+}
+
+/** One by one, so that an element past a limit does not take the others with it. */
+function readElements(array: Buffer, take: (document: FoundDocument) => void): Ending {
+  const faults: string[] = [];
+  const elements = elementsOf(array);
+  for (const [index, bytes] of elements.entries()) {
+    const place = `Element ${index + 1}`;
+    try {
+      take({ place, bytes, value: parseJsonBytes(bytes) });
+    } catch (error) {
+      if (faults.length < MAX_FAULTS) faults.push(`${place} was skipped: ${causeOf(error)}`);
+    }
+  }
+  const unfinished = elements.length === 0 ? 'Not valid JSON, or still being written.' : null;
+  return { faults, unfinished, position: null };
 }
 
 /** Hands over a file's one value or, with `collections`, each of its elements or lines. */
@@ -95,6 +120,8 @@ export async function readValues(
   try {
     value = parseJsonBytes(bytes);
   } catch (error) {
+    if (collections && error instanceof LimitError && bytes.toString('utf8', 0, 256).trimStart().startsWith('['))
+      return readElements(bytes, take);
     if (collections && startsWithWholeObject(bytes)) return readLines(file, FILE_START, take);
     return { faults: [], unfinished: causeOf(error), position: null };
   }

@@ -7,7 +7,7 @@ import type { StampedFile } from '../file-stamp.ts';
 import { readWholeFile } from '../json-file.ts';
 import { continuesAt, FILE_START, type LinePosition } from '../json-lines.ts';
 import { fitShape, NEAR } from '../shape.ts';
-import { isJsonLinesName, readLines, readValues, type Ending, type FoundDocument } from './documents.ts';
+import { isJsonLinesName, MAX_FAULTS, readLines, readValues, type Ending, type FoundDocument } from './documents.ts';
 import type { FolderFormat, Pointer, Seen } from './format.ts';
 
 export type FileCursor<Summary extends Json> = {
@@ -29,7 +29,6 @@ export interface Scan<Summary extends Json> {
   keep(hash: string, bytes: Uint8Array): void;
 }
 
-const MAX_FAULTS = 50;
 const OPENING_BYTES = 1024;
 
 export function vanished<Summary extends Json>(before: FileCursor<Summary> | undefined): FileCursor<Summary> {
@@ -104,6 +103,6 @@ export async function scanFile<Schema extends z.ZodObject, Summary extends Json>
     return { ...cursor, unfinished: causeOf(error) };
   }
   if (!ours) return cursor;
-  const faults = [...misfits, ...ending.faults].slice(0, MAX_FAULTS);
+  const faults = [...new Set([...misfits, ...ending.faults])].slice(0, MAX_FAULTS);
   return { ...cursor, ...ending, faults, seen: [...documents.values()] };
 }

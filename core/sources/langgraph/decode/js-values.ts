@@ -4,7 +4,7 @@ import {
   asObject,
   asString,
   isJsonObject,
-  parseJson,
+  parseForeignJson,
   type Json,
   type JsonObject,
 } from '#shared/json.ts';
@@ -59,7 +59,7 @@ function plain(value: Json): Json {
 }
 
 export function decodeJs(bytes: Buffer): Json {
-  return plain(parseJson(bytes.toString()));
+  return plain(parseForeignJson(bytes.toString()));
 }
 
 interface KnownList {
@@ -96,7 +96,7 @@ export class JsBodyDecoder {
     const end = start + known.bytes.length;
     if (!holdsAt(bytes, start, known.bytes) || !/[,\]]/.test(bytes.toString('latin1', end, end + 1)))
       return null;
-    const rest = parseJson(
+    const rest = parseForeignJson(
       `${bytes.toString('utf8', 0, start)}${opening}"${STAND_IN}"${bytes.toString('utf8', end)}`,
     );
     const [first, ...added] = asArray(asObject(asObject(rest).channel_values)[known.channel]);
@@ -116,7 +116,7 @@ export class JsBodyDecoder {
   }
 
   #decodeWhole(bytes: Buffer): Json {
-    const raw = parseJson(bytes.toString());
+    const raw = parseForeignJson(bytes.toString());
     const body = plain(raw);
     this.#known = null;
     for (const [channel, list] of Object.entries(asObject(asObject(raw).channel_values))) {

@@ -1,5 +1,6 @@
 import { addExtension, Unpackr } from 'msgpackr';
 import { asArray, asNumber, asObject, asString, parseJson, type Json } from '#shared/json.ts';
+import { LIMITS, tooDeep } from '#shared/limits.ts';
 import { DELTA_SNAPSHOT, plainBytes, plainMap } from './plain.ts';
 
 const NUMPY_ARRAY = 6;
@@ -20,8 +21,17 @@ for (let code = 0; code <= SNAPSHOT; code++) {
   addExtension({ type: code, unpack: (payload: Uint8Array) => new Extension(code, payload) });
 }
 
-// A Python dict can have any key.
-const unpacker = new Unpackr({ useRecords: false, mapsAsObjects: false });
+// A Python dict can have any key. msgpackr's own references would let a few bytes stand for a vast value.
+const unpacker = new Unpackr({ useRecords: false, mapsAsObjects: false, structuredClone: false });
+
+function unpack(bytes: Uint8Array): unknown {
+  try {
+    return unpacker.unpack(bytes);
+  } catch (error) {
+    // msgpackr recurses, and has no limit of its own.
+    throw error instanceof RangeError && error.message.includes('call stack') ? tooDeep() : error;
+  }
+}
 
 function padded(value: Json | undefined, width: number): string {
   return String(asNumber(value) ?? 0).padStart(width, '0');
@@ -48,27 +58,30 @@ function plainInstance(module: string, name: string, argument: Json): Json {
   }
 }
 
-function plainExtension({ code, payload }: Extension): Json {
-  const content = decodePython(payload);
+function plainExtension({ code, payload }: Extension, depth: number): Json {
+  const content = plain(unpack(payload), depth);
   if (code === SNAPSHOT) return { [DELTA_SNAPSHOT]: content };
   const [first = null, second = null, third = null, fourth = null] = asArray(content);
   if (code === NUMPY_ARRAY) return { dtype: first, shape: second, order: third, data: fourth };
   return plainInstance(asString(first) ?? '', asString(second) ?? '', third);
 }
 
-function plain(value: unknown): Json {
+/** `depth` counts the levels around the value. */
+function plain(value: unknown, depth = 0): Json {
   if (value === null || typeof value === 'string' || typeof value === 'boolean') return value;
   if (typeof value === 'number') return Number.isFinite(value) ? value : String(value);
   if (typeof value === 'bigint') return parseJson(String(value));
-  if (Array.isArray(value)) return value.map(plain);
-  if (value instanceof Map) return plainMap([...value].map(([key, entry]) => [plain(key), plain(entry)]));
-  if (value instanceof Extension) return plainExtension(value);
   if (value instanceof Uint8Array) return plainBytes(value);
+  if (depth >= LIMITS.depth) throw tooDeep();
+  const inner = (each: unknown): Json => plain(each, depth + 1);
+  if (Array.isArray(value)) return value.map(inner);
+  if (value instanceof Map) return plainMap([...value].map(([key, entry]) => [inner(key), inner(entry)]));
+  if (value instanceof Extension) return plainExtension(value, depth + 1);
   throw new Error('it holds a MessagePack type that LangGraph does not write');
 }
 
 export function decodePython(bytes: Uint8Array): Json {
-  return plain(unpacker.unpack(bytes));
+  return plain(unpack(bytes));
 }
 
 function sameExtension(left: unknown, right: unknown): boolean {
@@ -81,7 +94,7 @@ export class PythonBodyDecoder {
   #known = new Map<unknown, { packed: unknown[]; values: Json[] }>();
 
   decode(bytes: Buffer): Json {
-    const body: unknown = unpacker.unpack(bytes);
+    const body = unpack(bytes);
     const channels: unknown = body instanceof Map ? body.get('channel_values') : null;
     if (!(body instanceof Map && channels instanceof Map)) return plain(body);
 

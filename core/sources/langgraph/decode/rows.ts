@@ -8,6 +8,9 @@ export const ERROR = '__error__';
 /** The task of writes that come from the caller, such as `Command({ resume })`. */
 export const NO_TASK = '00000000-0000-0000-0000-000000000000';
 
+/** Stands for the type of a row that was over the size limit, and so has no bytes here. */
+export const TOO_LARGE = 'stepback:too-large';
+
 /** A serialised value, with the serialiser's name for its encoding. */
 export interface Encoded {
   type: string | null;

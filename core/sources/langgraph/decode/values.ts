@@ -1,9 +1,10 @@
 import { messageOf } from '#shared/errors.ts';
 import { isJsonObject, type Json, type JsonObject } from '#shared/json.ts';
+import { LimitError, LIMITS, tooLarge } from '#shared/limits.ts';
 import { decodeJs, JsBodyDecoder } from './js-values.ts';
 import { plainBytes } from './plain.ts';
 import { decodePython, PythonBodyDecoder } from './python-values.ts';
-import type { Encoded } from './rows.ts';
+import { TOO_LARGE, type Encoded } from './rows.ts';
 
 export type Language = 'javascript' | 'python';
 
@@ -16,10 +17,15 @@ export function languageOf(type: string | null): Language {
   return (type ?? 'json') === 'json' ? 'javascript' : 'python';
 }
 
+function pastLimit({ message }: LimitError): Decoded {
+  return { unreadable: message.replace(/^It (.*)\.$/, 'it $1') };
+}
+
 function attempt(type: string, decode: () => Json): Decoded {
   try {
     return { value: decode() };
   } catch (error) {
+    if (error instanceof LimitError) return pastLimit(error);
     // msgpackr appends all that it had decoded.
     const cause = messageOf(error).slice(0, 100);
     return { unreadable: `it is not valid ${type === 'json' ? 'JSON' : 'MessagePack'} (${cause})` };
@@ -39,6 +45,8 @@ export function decodeValue({ type, bytes }: Encoded): Decoded {
     case 'bytes':
     case 'bytearray':
       return { value: plainBytes(bytes) };
+    case TOO_LARGE:
+      return pastLimit(tooLarge(LIMITS.documentBytes));
     case 'pickle':
       return { unreadable: 'it is pickled, and loading a pickle can run code' };
     default:

@@ -1,13 +1,15 @@
 import type { Database } from 'better-sqlite3';
+import { StepbackError } from '#shared/errors.ts';
 import type { JsonObject } from '#shared/json.ts';
 import { tablesOf } from '../../kit/foreign-sqlite.ts';
-import type { CheckpointRow, Encoded, WriteRow } from '../decode/rows.ts';
+import { TOO_LARGE, type CheckpointRow, type Encoded, type WriteRow } from '../decode/rows.ts';
 
 const KEY = ['thread_id', 'checkpoint_ns', 'checkpoint_id'];
 export const COLUMNS = {
   checkpoints: [...KEY, 'parent_checkpoint_id', 'type', 'checkpoint', 'metadata'],
   writes: [...KEY, 'task_id', 'idx', 'channel', 'type', 'value'],
 };
+export const BLOBS = ['checkpoint', 'metadata', 'value'];
 export type Table = keyof typeof COLUMNS;
 
 const KEY_DEFINITION = `thread_id TEXT NOT NULL, checkpoint_ns TEXT NOT NULL DEFAULT '', checkpoint_id TEXT NOT NULL`;
@@ -43,7 +45,7 @@ export function splitColumns(
 ): { bytes(column: string): Buffer; extra: JsonObject } {
   const extra: JsonObject = {};
   for (const [column, value] of Object.entries(row)) {
-    const isBlob = ['checkpoint', 'metadata', 'value'].includes(column);
+    const isBlob = BLOBS.includes(column);
     if (isBlob && !Buffer.isBuffer(value)) extra[column] = value === null ? 'null' : 'text';
     const isNew = column !== 'rowid' && !COLUMNS[table].includes(column);
     if (isNew && (typeof value === 'string' || typeof value === 'number')) extra[column] = value;
@@ -59,7 +61,7 @@ function stored(bytes: Buffer, storedAs: unknown): Buffer | string | null {
   return storedAs === 'null' ? null : storedAs === 'text' ? bytes.toString() : bytes;
 }
 
-function quoted(name: string): string {
+export function quoted(name: string): string {
   return `"${name.replaceAll('"', '""')}"`;
 }
 
@@ -106,6 +108,9 @@ export class RowWriter {
   }
 
   #insert(table: Table, on: { id: string; namespace: string }, values: Record<string, unknown>): void {
+    if (values.type === TOO_LARGE) {
+      throw new StepbackError('unsupported', `A row of checkpoint ${on.id} was over the size limit, so the library has no copy of it.`);
+    }
     const row = { ...values, thread_id: this.#threadId, checkpoint_ns: on.namespace, checkpoint_id: on.id };
     const present = this.#tables.get(table) ?? [];
     for (const column of this.#ownsSchema ? Object.keys(row) : []) {

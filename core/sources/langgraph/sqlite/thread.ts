@@ -1,14 +1,16 @@
 import type { Database } from 'better-sqlite3';
+import { fitsLimit } from '../../kit/foreign-sqlite.ts';
 import {
   INTERRUPT,
   isQuestionOrAnswer,
   RESUME,
+  TOO_LARGE,
   type CheckpointRow,
   type Entry,
   type Thread,
   type WriteRow,
 } from '../decode/rows.ts';
-import { splitColumns } from './schema.ts';
+import { BLOBS, quoted, splitColumns, type Table } from './schema.ts';
 
 type Columns = Record<string, unknown> & { type: string | null };
 
@@ -57,7 +59,8 @@ function listEntries(db: Database, threadId: string): Map<string, Entry> {
   // An answer that is withdrawn and given anew can have the old one's rowid and length.
   const writes = db.prepare<[string], { id: string; taskId: string; channel: string; stamp: string }>(
     `SELECT checkpoint_id AS id, task_id AS taskId, channel,
-            concat_ws(' ', rowid, type, iif(channel IN ('${INTERRUPT}', '${RESUME}'), hex(value), octet_length(value))) AS stamp
+            concat_ws(' ', rowid, type, iif(channel IN ('${INTERRUPT}', '${RESUME}') AND ${fitsLimit('value')},
+              hex(value), octet_length(value))) AS stamp
      FROM writes WHERE thread_id = ? ORDER BY checkpoint_ns, checkpoint_id, task_id, idx`,
   );
   for (const write of writes.all(threadId)) {
@@ -70,15 +73,26 @@ function listEntries(db: Database, threadId: string): Map<string, Entry> {
   return entries;
 }
 
+/** All of a table's columns. A row with a value over the size limit comes without its blobs. */
+function columnsOf(db: Database, table: Table): string {
+  const names = db.prepare<[string], string>('SELECT name FROM pragma_table_info(?)').pluck().all(table);
+  const fits = names.filter((name) => BLOBS.includes(name)).map(fitsLimit).join(' AND ');
+  const select = (name: string): string => {
+    if (name === 'type') return `iif(${fits}, type, '${TOO_LARGE}') AS type`;
+    return BLOBS.includes(name) ? `iif(${fits}, ${name}, x'') AS ${name}` : quoted(name);
+  };
+  return names.map(select).join();
+}
+
 /** One thread of a saver's file. Use it within one transaction. */
 export function openThread(db: Database, threadId: string): Thread {
   const entries = listEntries(db, threadId);
   const where = 'WHERE thread_id = ? AND checkpoint_ns = ? AND checkpoint_id = ?';
-  const selectCheckpoint = db.prepare<unknown[], Columns>(`SELECT * FROM checkpoints ${where}`);
+  const selectCheckpoint = db.prepare<unknown[], Columns>(`SELECT ${columnsOf(db, 'checkpoints')} FROM checkpoints ${where}`);
   const selectWrites = db.prepare<
     unknown[],
     Columns & { rowid: number; task_id: string; idx: number; channel: string }
-  >(`SELECT rowid, * FROM writes ${where} ORDER BY +rowid`);
+  >(`SELECT rowid, ${columnsOf(db, 'writes')} FROM writes ${where} ORDER BY +rowid`);
 
   const writes = (id: string): WriteRow[] =>
     selectWrites.all(threadId, entries.get(id)?.namespace ?? '', id).map((row) => {

@@ -1,5 +1,7 @@
 import type Database from 'better-sqlite3';
 import { asObject, asString, parseJsonOrText, type Json, type JsonObject } from '#shared/json.ts';
+import { checkDocumentSize } from '#shared/limits.ts';
+import { fitsLimit, limited, loaded, type Limited } from '../../kit/foreign-sqlite.ts';
 import { decodeText, parseJsonBytes } from '../../kit/json-file.ts';
 import { parseStored, withContext, type Stored } from '../checkpoint.ts';
 
@@ -28,7 +30,7 @@ export interface JournalRow {
   key: string;
   sequence: number;
   at: number;
-  bytes: Buffer;
+  bytes: Limited<Buffer>;
 }
 
 /** Streamed text is replaced by its final message, and the others say nothing that a later row does not. */
@@ -73,7 +75,7 @@ export function journalRows(
   const { json, at, skip } = JOURNALS[table];
   return db
     .prepare<[string, number], JournalRow>(
-      `SELECT '${table}/' || sequence AS key, sequence, ${at} AS at, CAST(${json} AS BLOB) AS bytes
+      `SELECT '${table}/' || sequence AS key, sequence, ${at} AS at, ${limited(json, 'BLOB')} AS bytes
        FROM ${table} WHERE session_id = ? AND sequence > ? AND NOT (${skip}) ORDER BY sequence`,
     )
     .all(id, after);
@@ -95,7 +97,7 @@ export function eventsOfKind(
   return db
     .prepare<[string, string, string], string>(
       `SELECT event_json FROM event_journal
-       WHERE session_id = ? AND event_kind = ? AND instr(event_json, ?) ORDER BY sequence`,
+       WHERE session_id = ? AND event_kind = ? AND ${fitsLimit('event_json')} AND instr(event_json, ?) ORDER BY sequence`,
     )
     .pluck()
     .all(id, kind, JSON.stringify(containing))
@@ -110,7 +112,8 @@ export function beganAfter(db: Database.Database, id: string, requestId: string,
   const events = db
     .prepare<Record<string, string>, string>(
       `SELECT event_json FROM event_journal
-       WHERE session_id = :id AND event_kind IN ('tool_call_begin', 'tool_call_end') AND instr(event_json, :call)
+       WHERE session_id = :id AND event_kind IN ('tool_call_begin', 'tool_call_end')
+         AND ${fitsLimit('event_json')} AND instr(event_json, :call)
          AND sequence > (SELECT min(sequence) FROM event_journal
            WHERE session_id = :id AND event_kind = 'exec_approval_request' AND instr(event_json, :request))
        ORDER BY sequence`,
@@ -123,12 +126,13 @@ export function beganAfter(db: Database.Database, id: string, requestId: string,
 
 /** The `sessions` row's JSON. In the split layout it has no context. */
 export function checkpointBytes(db: Database.Database, id: string): Buffer | undefined {
-  return db
-    .prepare<[string], Buffer>(
-      'SELECT CAST(latest_checkpoint_json AS BLOB) FROM sessions WHERE session_id = ?',
+  const bytes = db
+    .prepare<[string], Limited<Buffer>>(
+      `SELECT ${limited('latest_checkpoint_json', 'BLOB')} FROM sessions WHERE session_id = ?`,
     )
     .pluck()
     .get(id);
+  return bytes === undefined ? undefined : loaded(bytes);
 }
 
 export function storedCheckpoint(db: Database.Database, id: string, split: boolean): Stored {
@@ -136,11 +140,11 @@ export function storedCheckpoint(db: Database.Database, id: string, split: boole
   const header = parseJsonBytes(bytes);
   if (!split || 'context' in asObject(header)) return parseStored(bytes, header);
 
+  const context =
+    'FROM context_items JOIN sessions USING (session_id) WHERE session_id = ? AND epoch = context_epoch';
+  checkDocumentSize(Number(db.prepare(`SELECT total(octet_length(item_json)) ${context}`).pluck().get(id)));
   const items = db
-    .prepare<[string], string>(
-      `SELECT item_json FROM context_items JOIN sessions USING (session_id)
-       WHERE session_id = ? AND epoch = context_epoch ORDER BY item_index`,
-    )
+    .prepare<[string], string>(`SELECT item_json ${context} ORDER BY item_index`)
     .pluck()
     .all(id);
   const count = db.prepare('SELECT context_count FROM sessions WHERE session_id = ?').pluck().get(id);
@@ -154,7 +158,7 @@ export function storedCheckpoint(db: Database.Database, id: string, split: boole
 export function titles(db: Database.Database): Map<string, string | undefined> {
   const catalog = db
     .prepare<[], string>(
-      `SELECT value_json FROM middleware_state WHERE scope = 'gateway' AND key = 'session_catalog'`,
+      `SELECT value_json FROM middleware_state WHERE scope = 'gateway' AND key = 'session_catalog' AND ${fitsLimit('value_json')}`,
     )
     .pluck()
     .get();

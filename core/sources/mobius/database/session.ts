@@ -3,6 +3,7 @@ import { causeOf } from '#core/file-errors.ts';
 import { sameJson, type Json } from '#shared/json.ts';
 import type { Notice } from '#shared/model/field.ts';
 import { totalTokens } from '#shared/model/usage.ts';
+import { loaded } from '../../kit/foreign-sqlite.ts';
 import { parseJsonBytes } from '../../kit/json-file.ts';
 import type { CheckpointUpdate, SessionFacts, SessionUpdate } from '../../updates.ts';
 import type { Stored } from '../checkpoint.ts';
@@ -30,17 +31,19 @@ export function stampOf({ sequence, size, updatedAt }: SessionMark): string {
   return `${sequence}:${size}:${updatedAt}`;
 }
 
-/** A row that cannot be parsed keeps its place and its bytes, and shows nothing. */
+/** A row that cannot be parsed keeps its place and, within the limit, its bytes, and shows nothing. */
 function parseRows(rows: JournalRow[], isList: boolean, report: SessionPass['report']): ParsedRow[] {
   return rows.map((row) => {
     let value: Json = null;
+    let bytes: Buffer = Buffer.alloc(0);
     try {
-      value = parseJsonBytes(row.bytes);
+      bytes = loaded(row.bytes);
+      value = parseJsonBytes(bytes);
       if (isList && !Array.isArray(value)) throw new Error('"items_json" is not an array.');
     } catch (error) {
       report(`${row.key.replace('/', ' row ')}: ${causeOf(error)}`);
     }
-    return { ...row, value };
+    return { ...row, bytes, value };
   });
 }
 

@@ -12,6 +12,7 @@ import { eventItems, rowTest, turnItem } from './events.ts';
 import { eventMessage, type JournalRow } from './rows.ts';
 
 export interface ParsedRow extends JournalRow {
+  bytes: Buffer;
   value: Json;
 }
 
