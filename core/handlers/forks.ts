@@ -9,10 +9,10 @@ import { keptHistory, toKeptCheckpoint } from '#core/library/read/kept-history.t
 import { findSession, requireSession, requireStep, type Step } from '#core/library/read/lookup.ts';
 import { readSecret } from '#core/library/secrets.ts';
 import { findStore, registerStore } from '#core/library/stores.ts';
-import { recordFork } from '#core/library/write/sessions.ts';
+import { forgetFork, recordFork } from '#core/library/write/sessions.ts';
 import { launchOfPlan } from '#core/resume/launch.ts';
 import { sourceNamed } from '#core/sources/lookup.ts';
-import type { PreparedFork, Source, StoreAccess } from '#core/sources/source.ts';
+import type { PreparedFork, Source, StoreAccess, WrittenFork } from '#core/sources/source.ts';
 import { addStores, syncStores } from '#core/sync/add-stores.ts';
 import type { CheckedInput, Handlers } from '#shared/api.ts';
 import { StepbackError } from '#shared/errors.ts';
@@ -67,6 +67,23 @@ function prepare(
   return { ...fork, plan: { ...fork.plan, changes, launch, warnings: [...warnings, ...fork.plan.warnings] } };
 }
 
+/** Lineage that waits for a fork which never comes is harmless, and a fork without it would count its parent's tokens. */
+async function writeWithLineage({ library }: EngineContext, { session, checkpoint }: Step, fork: PreparedFork): Promise<WrittenFork> {
+  let claimed: string | undefined;
+  try {
+    return await fork.write((ref) => {
+      const id = sessionIdOf(session.source, ref);
+      // The write may yet be refused, and must then leave a session of this id as it is.
+      if (findSession(library, id)) return;
+      recordFork(library, id, session.id, checkpoint.nativeId);
+      claimed = id;
+    });
+  } catch (error) {
+    if (claimed) forgetFork(library, claimed);
+    throw error;
+  }
+}
+
 function resumeLine({ text, snippets }: Guidance): string {
   return snippets?.[0]?.code ?? text;
 }
@@ -86,7 +103,7 @@ export function forkHandlers(
     'forks.create': async (target) => {
       const step = requireStep(library, target.checkpointId);
       const { store } = homeOf(context, step.session);
-      const { ref, path, resume } = await prepare(context, step, target).write();
+      const { ref, path, resume } = await writeWithLineage(context, step, prepare(context, step, target));
       const sessionId = sessionIdOf(store.source, ref);
       recordFork(library, sessionId, step.session.id, step.checkpoint.nativeId);
 

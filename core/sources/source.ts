@@ -116,8 +116,11 @@ export interface PreparedFork {
   plan: ForkPlan;
   /** What can be edited before it is written. Asked for at most once. */
   slots(): Slots;
-  /** Writes it whole or not at all, and never over anything. */
-  write(): Promise<WrittenFork>;
+  /**
+   * Writes it whole or not at all, and never over anything. It first passes the fork's identity to `claim`,
+   * so that a kill at any moment leaves no fork without its lineage.
+   */
+  write(claim: (ref: SessionRef) => void): Promise<WrittenFork>;
 }
 
 export interface NativeExport {

@@ -162,3 +162,7 @@ export function recordFork(
     ledger.settle();
   });
 }
+
+export function forgetFork({ history }: Library, sessionId: string): void {
+  history.run('DELETE FROM forks WHERE sessionId = ?', sessionId);
+}

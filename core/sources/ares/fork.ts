@@ -90,7 +90,7 @@ export function prepareFork(request: ForkRequest): PreparedFork {
       resume,
     },
     slots: () => slotsOf(original),
-    async write() {
+    async write(claim) {
       const fork = {
         ...original,
         id: `${agent_name}/${id}:step${step}`,
@@ -98,14 +98,17 @@ export function prepareFork(request: ForkRequest): PreparedFork {
         timestamp: Math.floor(Date.now() / 1000),
         status: 'InProgress',
       };
-      await writeNewFile(path, JSON.stringify(fork));
+      const ref = refOf(checkpointSchema.parse(fork));
+      claim(ref);
+      // A pointer alone is no session, so the fork appears whole, with its step.
+      await writeNewFile(pointerPath, basename(path));
       try {
-        await writeNewFile(pointerPath, basename(path));
+        await writeNewFile(path, JSON.stringify(fork));
       } catch (error) {
-        await rm(path, { force: true });
+        await rm(pointerPath, { force: true });
         throw error;
       }
-      return { ref: refOf(checkpointSchema.parse(fork)), path, resume };
+      return { ref, path, resume };
     },
   };
 }

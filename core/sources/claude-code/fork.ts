@@ -66,7 +66,8 @@ export function prepareFork(request: ForkRequest): PreparedFork {
       resume,
     },
     slots: () => slotsOf(records, lines, history.conversation(checkpoint.nativeId)),
-    async write() {
+    async write(claim) {
+      claim({ nativeId: id });
       await writeTranscript(path, forkLines(history, records, lines, id));
       return { ref: { nativeId: id }, path, resume };
     },

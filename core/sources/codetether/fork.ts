@@ -91,7 +91,7 @@ export function prepareFork({
       resume,
     },
     slots: () => slotsOf(messages),
-    async write() {
+    async write(claim) {
       const now = new Date();
       const content = sessionWith(history, messages, ({ metadata }) => ({
         id: nativeId,
@@ -100,8 +100,10 @@ export function prepareFork({
         updated_at: now.toISOString(),
         metadata: { ...asObject(metadata), provenance: null, shared: false, share_url: null },
       }));
+      const ref = refOf({ id: nativeId, created_at: now.getTime() });
+      claim(ref);
       await writeNewFile(path, content);
-      return { ref: refOf({ id: nativeId, created_at: now.getTime() }), path, resume };
+      return { ref, path, resume };
     },
   };
 }

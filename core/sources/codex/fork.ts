@@ -56,10 +56,11 @@ export function prepareFork({ store, history, checkpoint, nativeId }: ForkReques
       resume,
     },
     slots: () => slotsOf(rollout.records, lines, history.conversation(checkpoint.nativeId)),
-    async write() {
+    async write(claim) {
       // Turns count as inherited if they began before this time, so it must follow them on any clock.
       const timestamp = new Date(Math.max(Date.now(), (checkpoint.at ?? 0) + 1)).toISOString();
       const payload = forkedMeta(header.payload, thread, history.ref.nativeId, timestamp);
+      claim({ nativeId: thread });
       await writeTranscript(destination.path, linesOf(rollout, { ...header, timestamp, payload }, lines));
       return { ref: { nativeId: thread }, path: destination.path, resume };
     },

@@ -61,7 +61,7 @@ export function prepareFork(request: ForkRequest): PreparedFork {
       resume,
     },
     slots: () => slotsOf(original),
-    async write() {
+    async write(claim) {
       const fork = {
         ...original,
         id: `ckpt_${newKsuid()}`,
@@ -69,8 +69,10 @@ export function prepareFork(request: ForkRequest): PreparedFork {
         created_at: new Date().toISOString(),
         metadata: { ...parent.metadata, [LINEAGE_KEY]: { run_id: parent.run_id, checkpoint_id: parent.id } },
       };
+      const ref = refOf(checkpointSchema.parse(fork));
+      claim(ref);
       await writeNewFile(path, rewriteJson(decodeText(keptBytes(request.history, request.checkpoint)), fork));
-      return { ref: refOf(checkpointSchema.parse(fork)), path, resume };
+      return { ref, path, resume };
     },
   };
 }

@@ -100,7 +100,8 @@ function forkInDatabase({ history, checkpoint }: ForkRequest, path: string, nati
   return {
     plan: { nativeId, path, pathIsChoosable: false, writes, toolsThatRunAgain: [], warnings, resume },
     slots: () => slotsOf(json),
-    write: async () => {
+    write: async (claim) => {
+      claim({ nativeId });
       insertFork(path, json, { id: history.ref.nativeId, sequence });
       return { ref: { nativeId }, path, resume };
     },
@@ -126,9 +127,11 @@ function forkAsFile(request: ForkRequest, nativeId: string): PreparedFork {
   return {
     plan: { nativeId, path, pathIsChoosable: true, writes, toolsThatRunAgain: [], warnings, resume },
     slots: () => slotsOf(json),
-    write: async () => {
+    write: async (claim) => {
+      const ref = fileRef({ ...parent.checkpoint, session_id: nativeId });
+      claim(ref);
       await writeNewFile(path, JSON.stringify(json));
-      return { ref: fileRef({ ...parent.checkpoint, session_id: nativeId }), path, resume };
+      return { ref, path, resume };
     },
   };
 }

@@ -1,5 +1,6 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { onFile } from '#core/file-errors.ts';
 import { writeNewFile } from '#core/whole-file.ts';
 import { StepbackError } from '#shared/errors.ts';
 import { plural } from '#shared/format.ts';
@@ -57,10 +58,14 @@ export function prepareFork(request: ForkRequest): PreparedFork {
       resume,
     },
     slots: () => slotsOf(document),
-    async write() {
-      await writeNewFile(path, rewriteJson(decodeText(keptBytes(history, checkpoint)), document));
+    async write(claim) {
+      const folder = dirname(path);
+      onFile(folder, () => mkdirSync(folder, { recursive: true }));
       // A store goes by its real path.
-      return { ref: refOf(realpathSync(path), stateSchema.parse(document)), path, resume };
+      const ref = refOf(join(realpathSync(folder), basename(path)), stateSchema.parse(document));
+      claim(ref);
+      await writeNewFile(path, rewriteJson(decodeText(keptBytes(history, checkpoint)), document));
+      return { ref, path, resume };
     },
   };
 }

@@ -50,7 +50,8 @@ export function prepareFork({ store, history, checkpoint, nativeId }: ForkReques
       resume,
     },
     slots: () => slotsOf(records, lines),
-    async write() {
+    async write(claim) {
+      claim({ nativeId: run });
       await writeTranscript(path, [
         JSON.stringify(header),
         ...records.map((record) => lines.bytesOf(record)),

@@ -55,7 +55,8 @@ export function prepareFork({ store, history, checkpoint, nativeId }: ForkReques
       resume,
     },
     slots: content.slots,
-    async write() {
+    async write(claim) {
+      claim(ref);
       if (existsSync(path)) {
         writeForeignDatabase(path, (db) => {
           if (!checkTarget(db, path, threadId)) createTables(db);
