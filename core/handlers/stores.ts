@@ -118,6 +118,7 @@ export function storeHandlers(
         syncStores(context, storeIds),
         context.live?.refresh(),
       ]);
+      for (const id of storeIds) context.live?.retryIfTroubled(id);
       return { sessions, checkpoints, problems };
     },
 

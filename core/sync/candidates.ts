@@ -25,8 +25,9 @@ export function mayBeStore(name: string): boolean {
   return LINES_FILE.test(name) || JSON_FILE.test(name) || SQLITE_FILE.test(name);
 }
 
-async function firstLines(path: string): Promise<Json[]> {
+async function firstLines(path: string): Promise<{ values: Json[]; fault: string | undefined }> {
   const values: Json[] = [];
+  let fault: string | undefined;
   let linesSeen = 0;
   for await (const { lines, faults } of readJsonLines(path, FILE_START)) {
     values.push(
@@ -35,10 +36,11 @@ async function firstLines(path: string): Promise<Json[]> {
         .map((line) => line.value)
         .filter(isJsonObject),
     );
+    fault ??= faults[0];
     linesSeen += lines.length + faults.length;
     if (linesSeen >= SAMPLE_LINES) break;
   }
-  return values;
+  return { values, fault };
 }
 
 async function examineText(path: string, alone: boolean): Promise<Examined> {
@@ -47,8 +49,8 @@ async function examineText(path: string, alone: boolean): Promise<Examined> {
     otherwise: fault ?? 'This JSON is in no format that Stepback reads.',
     broken: fault !== undefined,
   });
-  const lines = LINES_FILE.test(path) ? await firstLines(path) : [];
-  if (lines.length > 0) return examined(lines);
+  const lines = LINES_FILE.test(path) ? await firstLines(path) : null;
+  if (lines?.values.length) return { ...examined(lines.values), ...(lines.fault && { otherwise: lines.fault, broken: true }) };
   try {
     return examined([readJsonFile(path).value]);
   } catch (error) {
@@ -56,7 +58,8 @@ async function examineText(path: string, alone: boolean): Promise<Examined> {
     const notJson = SQLITE_FILE.test(path)
       ? 'This is not a SQLite database.'
       : 'This is neither a SQLite database nor JSON.';
-    return examined(await firstLines(path), isJson ? causeOf(error) : notJson);
+    const { values } = lines ?? (await firstLines(path));
+    return examined(values, isJson ? (lines?.fault ?? causeOf(error)) : notJson);
   }
 }
 

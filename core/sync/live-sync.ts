@@ -1,15 +1,29 @@
-import { causeOf } from '#core/file-errors.ts';
+import { causeOf, mayPass } from '#core/file-errors.ts';
 import type { StoreRow } from '#core/library/history-schema.ts';
-import { activeStores } from '#core/library/stores.ts';
+import { activeStores, problemsOf } from '#core/library/stores.ts';
 import type { Problem } from '#shared/model/store.ts';
+import { watchFolderChanges } from './folder-changes.ts';
 import { adoptOwnStore } from './own-store.ts';
 import type { SyncContext } from './store-sync.ts';
 import { StoreWatcher } from './store-watcher.ts';
 import type { Syncer } from './syncer.ts';
 
+/** After each pass in a row that met a lock or a full disk. The last is repeated. */
+const RETRY_MS = [500, 2000, 5000, 15_000, 60_000];
+
 interface Watched {
+  store: StoreRow;
   watcher: StoreWatcher;
-  problem?: Problem;
+  stopWatchingFolders(): void;
+  watchProblem?: Problem;
+  /** A pass could not even record what went wrong. */
+  passProblem?: Problem;
+  retries: number;
+  retry?: NodeJS.Timeout;
+}
+
+function problemWith({ path }: StoreRow, error: unknown): Problem {
+  return { path, message: `Live updates failed: ${causeOf(error)}` };
 }
 
 /** Keeps a watcher on every store in the library. */
@@ -39,12 +53,21 @@ export class LiveSync {
   async unwatch(storeId: string): Promise<void> {
     const watched = this.#watched.get(storeId);
     this.#watched.delete(storeId);
+    clearTimeout(watched?.retry);
+    watched?.stopWatchingFolders();
     await watched?.watcher.close();
   }
 
   /** Why a store is not being followed. It is true of this process only, so the library does not keep it. */
   problemOf(storeId: string): Problem | undefined {
-    return this.#watched.get(storeId)?.problem;
+    const watched = this.#watched.get(storeId);
+    return watched?.watchProblem ?? watched?.passProblem;
+  }
+
+  /** Call after a pass that was started elsewhere. */
+  retryIfTroubled(storeId: string): void {
+    const watched = this.#watched.get(storeId);
+    if (watched) this.#planRetry(watched);
   }
 
   async close(): Promise<void> {
@@ -52,18 +75,53 @@ export class LiveSync {
     await Promise.all([...this.#watched.keys()].map((id) => this.unwatch(id)));
   }
 
+  #isCurrent(watched: Watched): boolean {
+    return this.#watched.get(watched.store.id) === watched;
+  }
+
   #watch(store: StoreRow): void {
     const targets = this.#context.sources.find(({ name }) => name === store.source)?.watch(store.path) ?? [];
     const fail = (error: unknown): void => {
-      watched.problem = { path: store.path, message: `Live updates failed: ${causeOf(error)}` };
+      watched.watchProblem = problemWith(store, error);
       this.#context.emit({ type: 'changed', sessionIds: [] });
     };
-    const sync = (changed: string[] | null): Promise<unknown> => this.#syncer.sync(store.id, changed);
-    const watched: Watched = { watcher: new StoreWatcher(targets, { sync, fail }) };
+    const watchAfresh = (): void => void this.unwatch(store.id).then(() => this.refresh()).catch(fail);
+    const watched: Watched = {
+      store,
+      retries: 0,
+      stopWatchingFolders: watchFolderChanges([store.path, ...targets.map(({ path }) => path)], watchAfresh),
+      watcher: new StoreWatcher(targets, { sync: (changed) => this.#pass(watched, changed), fail }),
+    };
     this.#watched.set(store.id, watched);
     // Only a pass that starts after the watch does leaves no gap.
-    watched.watcher.ready
-      .then(() => (this.#watched.get(store.id) === watched ? sync(null) : null))
-      .catch(fail);
+    watched.watcher.ready.then(() => this.#pass(watched, null)).catch(fail);
+  }
+
+  async #pass(watched: Watched, changed: string[] | null): Promise<void> {
+    if (!this.#isCurrent(watched)) return;
+    const before = watched.passProblem;
+    watched.passProblem = await this.#syncer.sync(watched.store.id, before ? null : changed).then(
+      () => undefined,
+      (error: unknown) => problemWith(watched.store, error),
+    );
+    if (!this.#isCurrent(watched)) return;
+    if (before?.message !== watched.passProblem?.message) this.#context.emit({ type: 'changed', sessionIds: [] });
+    this.#planRetry(watched);
+  }
+
+  /** Only a store with a passing fault has a timer. */
+  #planRetry(watched: Watched): void {
+    const isTroubled =
+      watched.passProblem !== undefined ||
+      problemsOf(this.#context.library, watched.store.id).some(({ message }) => mayPass(message));
+    clearTimeout(watched.retry);
+    if (!isTroubled) {
+      watched.retries = 0;
+      return;
+    }
+    watched.retry = setTimeout(() => {
+      watched.retries += 1;
+      this.#pass(watched, null).catch((error: unknown) => (watched.passProblem = problemWith(watched.store, error)));
+    }, RETRY_MS[Math.min(watched.retries, RETRY_MS.length - 1)]);
   }
 }

@@ -129,7 +129,7 @@ export class StoreSync {
   #recordStoreProblems(problems: Problem[]): boolean {
     const { library } = this.#context;
     const before = library.history.rowsWritten;
-    writeProblems(library, this.#storeId, WHOLE_STORE, problems, 'replace');
+    onFile(library.path, () => writeProblems(library, this.#storeId, WHOLE_STORE, problems, 'replace'));
     return library.history.rowsWritten > before;
   }
 

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { basename } from 'node:path';
 import type { z } from 'zod';
-import { causeOf } from '#core/file-errors.ts';
+import { causeOf, mayPass } from '#core/file-errors.ts';
 import type { Json } from '#shared/json.ts';
 import type { StampedFile } from '../file-stamp.ts';
 import { readWholeFile } from '../json-file.ts';
@@ -100,7 +100,9 @@ export async function scanFile<Schema extends z.ZodObject, Summary extends Json>
       if (ending.unfinished) ours ||= mayBeOf(format.schema, bytes);
     }
   } catch (error) {
-    return { ...cursor, unfinished: causeOf(error) };
+    const unfinished = causeOf(error);
+    // No file has the empty stamp, so the next pass tries again.
+    return { ...cursor, unfinished, ...(mayPass(unfinished) && { stamp: '' }) };
   }
   if (!ours) return cursor;
   const faults = [...new Set([...misfits, ...ending.faults])].slice(0, MAX_FAULTS);
