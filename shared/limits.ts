@@ -13,6 +13,9 @@ export const LIMITS = {
   /** A compressed file may grow to this size, or by this factor, whichever is more. */
   decompressedBytes: 256 * MIB,
   decompressionFactor: 1000,
+  /** A bundle wraps and encodes what sources accept. This is still below the longest string that V8 can hold. */
+  bundleValueBytes: 500 * MIB,
+  bundleDepth: 1200,
 };
 
 /** The input may well be valid, so this is never reported as a syntax error. */

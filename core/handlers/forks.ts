@@ -68,7 +68,11 @@ function prepare(
 }
 
 /** Lineage that waits for a fork which never comes is harmless, and a fork without it would count its parent's tokens. */
-async function writeWithLineage({ library }: EngineContext, { session, checkpoint }: Step, fork: PreparedFork): Promise<WrittenFork> {
+async function writeWithLineage(
+  { library }: EngineContext,
+  { session, checkpoint }: Step,
+  fork: PreparedFork,
+): Promise<WrittenFork> {
   let claimed: string | undefined;
   try {
     return await fork.write((ref) => {

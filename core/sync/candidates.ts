@@ -50,7 +50,8 @@ async function examineText(path: string, alone: boolean): Promise<Examined> {
     broken: fault !== undefined,
   });
   const lines = LINES_FILE.test(path) ? await firstLines(path) : null;
-  if (lines?.values.length) return { ...examined(lines.values), ...(lines.fault && { otherwise: lines.fault, broken: true }) };
+  if (lines?.values.length)
+    return { ...examined(lines.values), ...(lines.fault && { otherwise: lines.fault, broken: true }) };
   try {
     return examined([readJsonFile(path).value]);
   } catch (error) {

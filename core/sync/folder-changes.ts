@@ -23,7 +23,8 @@ function withMissingParents(path: string): string[] {
  */
 export function watchFolderChanges(paths: string[], changed: () => void): () => void {
   const entries = [...new Set(paths.flatMap(withMissingParents))];
-  const state = (): string => entries.map((path) => `${identityOf(path)} ${identityOf(dirname(path)) !== null}`).join();
+  const state = (): string =>
+    entries.map((path) => `${identityOf(path)} ${identityOf(dirname(path)) !== null}`).join();
   const before = state();
   const watchers: FSWatcher[] = [];
   let stopped = false;
@@ -41,7 +42,9 @@ export function watchFolderChanges(paths: string[], changed: () => void): () => 
     // An event on the watched folder itself has its name.
     const names = new Set([parent, ...children].map((path) => basename(path)));
     try {
-      watchers.push(watch(parent, (_event, name) => (name === null || names.has(name)) && check()).on('error', check));
+      watchers.push(
+        watch(parent, (_event, name) => (name === null || names.has(name)) && check()).on('error', check),
+      );
     } catch {
       // It is missing too, or cannot be watched. The window also reads its stores whenever it gets the focus.
     }

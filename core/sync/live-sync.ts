@@ -85,7 +85,10 @@ export class LiveSync {
       watched.watchProblem = problemWith(store, error);
       this.#context.emit({ type: 'changed', sessionIds: [] });
     };
-    const watchAfresh = (): void => void this.unwatch(store.id).then(() => this.refresh()).catch(fail);
+    const watchAfresh = (): void =>
+      void this.unwatch(store.id)
+        .then(() => this.refresh())
+        .catch(fail);
     const watched: Watched = {
       store,
       retries: 0,
@@ -105,7 +108,8 @@ export class LiveSync {
       (error: unknown) => problemWith(watched.store, error),
     );
     if (!this.#isCurrent(watched)) return;
-    if (before?.message !== watched.passProblem?.message) this.#context.emit({ type: 'changed', sessionIds: [] });
+    if (before?.message !== watched.passProblem?.message)
+      this.#context.emit({ type: 'changed', sessionIds: [] });
     this.#planRetry(watched);
   }
 
@@ -119,9 +123,14 @@ export class LiveSync {
       watched.retries = 0;
       return;
     }
-    watched.retry = setTimeout(() => {
-      watched.retries += 1;
-      this.#pass(watched, null).catch((error: unknown) => (watched.passProblem = problemWith(watched.store, error)));
-    }, RETRY_MS[Math.min(watched.retries, RETRY_MS.length - 1)]);
+    watched.retry = setTimeout(
+      () => {
+        watched.retries += 1;
+        this.#pass(watched, null).catch(
+          (error: unknown) => (watched.passProblem = problemWith(watched.store, error)),
+        );
+      },
+      RETRY_MS[Math.min(watched.retries, RETRY_MS.length - 1)],
+    );
   }
 }

@@ -2,12 +2,12 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseJson } from '#shared/json.ts';
+import { LIMITS } from '#shared/limits.ts';
 import { expectRoundTrip, importText } from '#testing/bundles.ts';
 import { scratchEngine } from '#testing/engine.ts';
 import { exportBytes } from '#testing/library-contents.ts';
 import { scratchFolder } from '#testing/scratch.ts';
 import { line, say, scriptedEngine } from '#testing/scripted-source.ts';
-import { MAX_DEPTH } from './json-cursor.ts';
 
 const EXACT = ['18446744073709551615', '1.0', '-0', '1E+400'];
 /** Longer than the reader's window, with escapes and wide characters wherever the window may end. */
@@ -105,7 +105,7 @@ test.each<[string, (text: string) => string | Buffer, string]>([
   [
     'too deep a value',
     (text) => text.replace('"numbers":', `"deep":${'['.repeat(1e6)}`),
-    `limit of ${MAX_DEPTH} levels`,
+    `limit of ${LIMITS.bundleDepth} levels`,
   ],
 ])('a file with %s imports nothing, and says why', async (_name, spoil, cause) => {
   const { text, copy } = await setUp();
@@ -125,7 +125,7 @@ test('a small patch that stands for a huge record is refused before it is built'
 
 test('a value just inside the limit of depth can be exported again', async () => {
   const { text, copy } = await setUp();
-  const deep = `${'['.repeat(MAX_DEPTH - 2)}1.0${']'.repeat(MAX_DEPTH - 2)}`;
+  const deep = `${'['.repeat(LIMITS.bundleDepth - 2)}1.0${']'.repeat(LIMITS.bundleDepth - 2)}`;
   await importText(copy, text.replace('"numbers":', `"deep":${deep},"numbers":`));
   expect(String(await exportBytes(copy, 'run', 'bundle'))).toContain(deep);
 });

@@ -1,7 +1,7 @@
 // What a schema cannot say. A bundle passes all of it before the first row is written.
 import { checkpointIdOf, sessionIdOf } from '#core/library/ids.ts';
-import { MAX_JSON_FILE_BYTES } from '#core/sources/kit/json-file.ts';
 import type { Source } from '#core/sources/source.ts';
+import { LIMITS } from '#shared/limits.ts';
 import { sizeOf } from '../bundle/records.ts';
 import type { Entry, SessionHead } from '../bundle/schema.ts';
 import { at, type BundledSession, type BundleFile } from './bundle-file.ts';
@@ -35,9 +35,9 @@ function checkParts(parts: Entry<'parts'>[], base: Sizes | undefined): Sizes {
     const size = native ? sizeOf(native, base?.get(key) ?? 0) : 0;
     if (size === null)
       throw new Error(`The patch "${key}" does not fit a record of the checkpoint's parent.`);
-    if (size > MAX_JSON_FILE_BYTES)
+    if (size > LIMITS.bundleValueBytes)
       throw new Error(
-        `The record "${key}" is larger than the limit of ${MAX_JSON_FILE_BYTES / 2 ** 20} MiB.`,
+        `The record "${key}" is larger than the limit of ${LIMITS.bundleValueBytes / 2 ** 20} MiB.`,
       );
     sizes.set(key, size);
   }

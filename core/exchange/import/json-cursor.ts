@@ -1,10 +1,9 @@
 import { readSync } from 'node:fs';
 import { causeOf } from '#core/file-errors.ts';
-import { decodeText, MAX_JSON_FILE_BYTES } from '#core/sources/kit/json-file.ts';
+import { decodeText } from '#core/sources/kit/json-file.ts';
 import { parseJson, type Json } from '#shared/json.ts';
+import { LIMITS } from '#shared/limits.ts';
 
-/** Far above what a run holds, and below what overflows the stack when it is written again. */
-export const MAX_DEPTH = 1200;
 const WINDOW_BYTES = 2 ** 20;
 const END = -1;
 const [QUOTE, BACKSLASH, COMMA] = [0x22, 0x5c, 0x2c];
@@ -77,14 +76,14 @@ export class JsonCursor {
           else if (byte === QUOTE) [inString, ended] = [false, depth === 0];
         } else if (byte === QUOTE) inString = true;
         else if (opens(byte)) {
-          if (++depth > MAX_DEPTH)
-            throw new Error(`It is nested deeper than the limit of ${MAX_DEPTH} levels.`);
+          if (++depth > LIMITS.bundleDepth)
+            throw new Error(`It is nested deeper than the limit of ${LIMITS.bundleDepth} levels.`);
         } else if (depth > 0) ended = closes(byte) && --depth === 0;
         else if (byte === COMMA || closes(byte) || isSpace(byte)) [at, ended] = [at - 1, true];
       }
       this.offset = this.#windowStart + at;
-      if (this.offset - start > MAX_JSON_FILE_BYTES)
-        throw new Error(`It is larger than the limit of ${MAX_JSON_FILE_BYTES / 2 ** 20} MiB.`);
+      if (this.offset - start > LIMITS.bundleValueBytes)
+        throw new Error(`It is larger than the limit of ${LIMITS.bundleValueBytes / 2 ** 20} MiB.`);
       if (ended) return;
     }
     throw this.#unexpected('more');

@@ -4,13 +4,25 @@ import type { Trouble } from '#shared/model/trouble.ts';
 import type { CheckpointRow, SessionRow, UsageColumns } from '../history-schema.ts';
 import { checkpointIdOf } from '../ids.ts';
 import type { Library } from '../library.ts';
-import { findHead } from './lookup.ts';
+import { findCheckpoint, findHead } from './lookup.ts';
 import { CONTEXT_TOKENS, OWNED_USAGE, usageOf, WITH_RESPONSES } from './usage.ts';
 import { waitingCheckpoints } from './waiting.ts';
 
 interface TimelineRow extends CheckpointRow, UsageColumns {
   contextTokens: number | null;
   model: string | null;
+}
+
+/** A parent that does not come first does not count, so that following these ids ends. */
+function parentIdOf(
+  library: Library,
+  session: SessionRow,
+  row: CheckpointRow,
+  previous?: CheckpointRow,
+): string | null {
+  if (row.parent === null) return null;
+  const parent = previous?.nativeId === row.parent ? previous : findCheckpoint(library, session, row.parent);
+  return parent && parent.position >= row.position ? null : checkpointIdOf(session.id, row.parent);
 }
 
 /** In timeline order. `sourceForks` is whether the session can be forked at all. */
@@ -27,11 +39,11 @@ export function checkpointsAt(
     session.key,
     JSON.stringify(positions),
   );
-  return rows.map((row) => ({
+  return rows.map((row, index) => ({
     id: row.id,
     sessionId: session.id,
     nativeId: row.nativeId,
-    parentId: row.parent === null ? null : checkpointIdOf(session.id, row.parent),
+    parentId: parentIdOf(library, session, row, rows[index - 1]),
     step: row.step ?? row.position,
     position: row.position,
     branch: row.branch,

@@ -9,7 +9,12 @@ export const SESSION_ID = /^[\p{Alphabetic}\p{N}_-]{1,128}$/u;
 
 const sessionId = z.string().regex(SESSION_ID, 'expected up to 128 letters, digits, "-" or "_"');
 const count = anyNumber.pipe(z.number().nonnegative());
-export const time = z.iso.datetime({ offset: true }).transform((text) => Date.parse(text));
+/** RFC 3339, which allows a space for the `T`. */
+export const time = z
+  .string()
+  .transform((text) => text.replace(' ', 'T'))
+  .pipe(z.iso.datetime({ offset: true }))
+  .transform((text) => Date.parse(text));
 
 const runCheckpointSchema = z.object({
   reason: z.string(),

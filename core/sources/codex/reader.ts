@@ -8,6 +8,7 @@ import { readLine } from './rollout.ts';
 import { isRollout, startState, type FileState } from './state.ts';
 import { Steps } from './steps.ts';
 import { Threads } from './threads.ts';
+import { badCountIn } from './usage.ts';
 
 type Context = ParserContext<FileState>;
 
@@ -33,7 +34,10 @@ function titlesParser(threads: Threads, { state: saved, skip }: Context): Transc
   };
 }
 
-function rolloutParser(threads: Threads, { state: saved, file, skip }: Context): TranscriptParser<FileState> {
+function rolloutParser(
+  threads: Threads,
+  { state: saved, file, skip, warn }: Context,
+): TranscriptParser<FileState> {
   const state = saved && 'name' in saved ? saved : startState();
   const steps = new Steps(state, false);
   const named = parseName(file.name);
@@ -46,6 +50,8 @@ function rolloutParser(threads: Threads, { state: saved, file, skip }: Context):
       for (const line of lines) {
         const fault = readLine(steps, line, named);
         if (fault) skip(line, fault);
+        const badCount = badCountIn(line.value);
+        if (badCount) warn(line, `"${badCount}" is not a count, so those tokens are left out.`);
       }
       if (!isRollout(state)) return [];
       threads.add({ state, file: file.name, bytesRead: 0 });

@@ -95,7 +95,8 @@ function patchReport(item: JsonObject, outcome: ToolOutcome, cwd: string | null)
 
 function otherReport(item: JsonObject, outcome: ToolOutcome): Report {
   const { type, server, tool, error, path } = item;
-  const name = [server, tool].filter((each) => typeof each === 'string').join('.') || String(type);
+  const name =
+    [server, tool].filter((each) => typeof each === 'string').join('.') || (asString(type) ?? 'unknown');
   const content = error ? { text: errorText(error) } : contentOf(asObject(item.result).content);
   const image = type === 'ImageView' && typeof path === 'string' ? localPath(path) : null;
   return {

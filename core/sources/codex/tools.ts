@@ -95,7 +95,8 @@ export function readReport(steps: Steps, item: JsonObject, callId: string): Item
   }
 
   const scripted = callId.startsWith(SCRIPT_CALL_PREFIX);
-  if (!scripted && item.source !== 'user_shell') return [unknownRecord(String(item.type), item)];
+  if (!scripted && item.source !== 'user_shell')
+    return [unknownRecord(asString(item.type) ?? 'unknown', item)];
   const parentCallId = (scripted && state.lastScript) || undefined;
   return [{ kind: 'tool-call', callId, ...report.call, parentCallId }, result];
 }

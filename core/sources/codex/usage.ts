@@ -67,3 +67,12 @@ export function readTokenCount(steps: Steps, { info }: JsonObject): void {
   const inherited = steps.replaying || state.inherited;
   steps.count({ key, usage, checkpoint: stepToCharge(steps).id, at, model: state.model, inherited });
 }
+
+/** The name of a count in this line that is not a number. */
+export function badCountIn(line: Json): string | undefined {
+  const { usage, info } = asObject(asObject(line).payload);
+  const counts = Object.entries(asObject(usage ?? asObject(info).last_token_usage));
+  return counts.find(
+    ([name, count]) => name.endsWith('_tokens') && count !== null && asNumber(count) === undefined,
+  )?.[0];
+}

@@ -1,11 +1,10 @@
 import { hash } from 'node:crypto';
-import { createReadStream, statSync } from 'node:fs';
-import { pipeline } from 'node:stream';
-import { createZstdDecompress } from 'node:zlib';
+import { createReadStream } from 'node:fs';
 import { causeOf } from '#core/file-errors.ts';
 import { parseForeignJson, type Json } from '#shared/json.ts';
-import { checkDecompressedSize, LimitError, LIMITS, tooLarge } from '#shared/limits.ts';
-import { decodeText } from './json-file.ts';
+import { LimitError, LIMITS, tooLarge } from '#shared/limits.ts';
+import { decodeText, readJsonFile } from './json-file.ts';
+import { decompressFile } from './zstd-file.ts';
 
 /** In one run. More would only fill memory, since a file's list of problems is cut short. */
 const MAX_FAULTS = 200;
@@ -49,14 +48,10 @@ export interface LineRun {
 
 async function* chunksFrom(path: string, offset: number, highWaterMark: number): AsyncGenerator<Buffer> {
   if (!path.endsWith('.zst')) return yield* createReadStream(path, { start: offset, highWaterMark });
-  const { size } = statSync(path);
-  const decompressed = createZstdDecompress({ chunkSize: CHUNK_BYTES });
-  // A failure destroys `decompressed`, and so reaches the loop below.
-  pipeline(createReadStream(path), decompressed, () => {});
-  let total = 0;
-  for await (const chunk of decompressed as AsyncIterable<Buffer>) {
-    if (total + chunk.length > offset) yield chunk.subarray(Math.max(0, offset - total));
-    checkDecompressedSize((total += chunk.length), size);
+  let toSkip = offset;
+  for await (const chunk of decompressFile(path, CHUNK_BYTES)) {
+    if (chunk.length > toSkip) yield chunk.subarray(toSkip);
+    toSkip = Math.max(0, toSkip - chunk.length);
   }
 }
 
@@ -148,4 +143,11 @@ export async function* readJsonLines(path: string, from: LinePosition): AsyncGen
 function lastingFault(line: Buffer, error: unknown): unknown {
   if (error instanceof LimitError) return error;
   return line.includes('}\r{') ? new Error(ONLY_CARRIAGE_RETURNS) : null;
+}
+
+/** A JSON file among JSON Lines files, as one line, however it is laid out. */
+export function* readAsOneLine(path: string): Generator<LineRun> {
+  const { bytes, value } = readJsonFile(path);
+  const line = { number: 1, offset: 0, bytes: Buffer.from(decodeText(bytes).trim()), value };
+  yield { lines: [line], faults: [], next: { ...FILE_START, offset: bytes.length } };
 }

@@ -79,8 +79,13 @@ export async function readLines(
   }
   const line = `Line ${position.newlines + 1}`;
   const isExplained = faults.at(-1)?.startsWith(`${line} `);
-  const isFinished = isExplained || position.offset >= file.size || (await isBlankFrom(file.path, position.offset));
-  return { faults, position, unfinished: isFinished ? null : `${line} is not valid JSON, or is still being written.` };
+  const isFinished =
+    isExplained || position.offset >= file.size || (await isBlankFrom(file.path, position.offset));
+  return {
+    faults,
+    position,
+    unfinished: isFinished ? null : `${line} is not valid JSON, or is still being written.`,
+  };
 }
 
 function startsWithWholeObject(bytes: Buffer): boolean {
@@ -120,7 +125,11 @@ export async function readValues(
   try {
     value = parseJsonBytes(bytes);
   } catch (error) {
-    if (collections && error instanceof LimitError && bytes.toString('utf8', 0, 256).trimStart().startsWith('['))
+    if (
+      collections &&
+      error instanceof LimitError &&
+      bytes.toString('utf8', 0, 256).trimStart().startsWith('[')
+    )
       return readElements(bytes, take);
     if (collections && startsWithWholeObject(bytes)) return readLines(file, FILE_START, take);
     return { faults: [], unfinished: causeOf(error), position: null };

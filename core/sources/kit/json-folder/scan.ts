@@ -1,5 +1,7 @@
 import { hash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
 import { basename } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import type { z } from 'zod';
 import { causeOf, mayPass } from '#core/file-errors.ts';
 import type { Json } from '#shared/json.ts';
@@ -7,7 +9,14 @@ import type { StampedFile } from '../file-stamp.ts';
 import { readWholeFile } from '../json-file.ts';
 import { continuesAt, FILE_START, type LinePosition } from '../json-lines.ts';
 import { fitShape, NEAR } from '../shape.ts';
-import { isJsonLinesName, MAX_FAULTS, readLines, readValues, type Ending, type FoundDocument } from './documents.ts';
+import {
+  isJsonLinesName,
+  MAX_FAULTS,
+  readLines,
+  readValues,
+  type Ending,
+  type FoundDocument,
+} from './documents.ts';
 import type { FolderFormat, Pointer, Seen } from './format.ts';
 
 export type FileCursor<Summary extends Json> = {
@@ -91,7 +100,8 @@ export async function scanFile<Schema extends z.ZodObject, Summary extends Json>
       ending = await readLines(file, before.position, take);
     } else if (isJsonLinesName(name) && format.collections) {
       ending = await readLines(file, FILE_START, take);
-      if (ending.position?.offset === 0) ours ||= mayBeOf(format.schema, readWholeFile(file.path));
+      if (ending.unfinished || ending.faults.length > 0 || file.size === 0)
+        ours ||= mayBeOf(format.schema, await buffer(createReadStream(file.path, { end: OPENING_BYTES })));
     } else {
       const bytes = readWholeFile(file.path);
       const pointer = alone ? null : format.readPointer?.(name, bytes);

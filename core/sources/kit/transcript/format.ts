@@ -43,7 +43,7 @@ export interface TranscriptFormat<State extends Json> extends TranscriptLayout {
   open(context: ParserContext<State>): TranscriptParser<State>;
   /** The session that is `missing` once all its files are gone. Null for a side file, or an empty one. */
   sessionOf(state: State): SessionRef | null;
-  /** A small file that is rewritten in place, and so is read from its start whenever it changes. */
+  /** A small file that is rewritten in place, and so is read from its start whenever it changes. A `.json` one is one line. */
   isRewritten?(file: TranscriptFile): boolean;
   /** Something outside the file has changed what it means, so it is read again from its start. */
   isOutdated?(state: State): boolean;

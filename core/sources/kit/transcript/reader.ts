@@ -4,7 +4,14 @@ import { codeOf } from '#shared/errors.ts';
 import type { Json } from '#shared/json.ts';
 import type { ReadContext, StoreReader } from '../../source.ts';
 import type { Batch, SessionRef, SessionUpdate } from '../../updates.ts';
-import { continuesAt, FILE_START, readJsonLines, type LinePosition, type LineRun } from '../json-lines.ts';
+import {
+  continuesAt,
+  FILE_START,
+  readAsOneLine,
+  readJsonLines,
+  type LinePosition,
+  type LineRun,
+} from '../json-lines.ts';
 import { findFile, idOfPath, isCompressed, listFiles, type FoundFile, type Listing } from './files.ts';
 import type { TranscriptFormat } from './format.ts';
 
@@ -142,7 +149,8 @@ export class TranscriptReader<State extends Json> implements StoreReader {
       return { unit: FILE_UNIT + file.id, cursor, sessions, problems, clearProblems };
     };
 
-    for await (const run of readJsonLines(file.path, position)) {
+    const isDocument = this.#format.isRewritten?.(file) && file.name.endsWith('.json') && file.size > 0;
+    for await (const run of isDocument ? readAsOneLine(file.path) : readJsonLines(file.path, position)) {
       yield await batchOf(run, !isCompressed(file.path) && run.next.offset >= file.size);
     }
     if (!finished) yield await batchOf({ lines: [], faults: [], next: position }, true);

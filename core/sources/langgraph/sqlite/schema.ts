@@ -109,7 +109,10 @@ export class RowWriter {
 
   #insert(table: Table, on: { id: string; namespace: string }, values: Record<string, unknown>): void {
     if (values.type === TOO_LARGE) {
-      throw new StepbackError('unsupported', `A row of checkpoint ${on.id} was over the size limit, so the library has no copy of it.`);
+      throw new StepbackError(
+        'unsupported',
+        `A row of checkpoint ${on.id} was over the size limit, so the library has no copy of it.`,
+      );
     }
     const row = { ...values, thread_id: this.#threadId, checkpoint_ns: on.namespace, checkpoint_id: on.id };
     const present = this.#tables.get(table) ?? [];

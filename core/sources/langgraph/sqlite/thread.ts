@@ -76,7 +76,10 @@ function listEntries(db: Database, threadId: string): Map<string, Entry> {
 /** All of a table's columns. A row with a value over the size limit comes without its blobs. */
 function columnsOf(db: Database, table: Table): string {
   const names = db.prepare<[string], string>('SELECT name FROM pragma_table_info(?)').pluck().all(table);
-  const fits = names.filter((name) => BLOBS.includes(name)).map(fitsLimit).join(' AND ');
+  const fits = names
+    .filter((name) => BLOBS.includes(name))
+    .map(fitsLimit)
+    .join(' AND ');
   const select = (name: string): string => {
     if (name === 'type') return `iif(${fits}, type, '${TOO_LARGE}') AS type`;
     return BLOBS.includes(name) ? `iif(${fits}, ${name}, x'') AS ${name}` : quoted(name);
@@ -88,7 +91,9 @@ function columnsOf(db: Database, table: Table): string {
 export function openThread(db: Database, threadId: string): Thread {
   const entries = listEntries(db, threadId);
   const where = 'WHERE thread_id = ? AND checkpoint_ns = ? AND checkpoint_id = ?';
-  const selectCheckpoint = db.prepare<unknown[], Columns>(`SELECT ${columnsOf(db, 'checkpoints')} FROM checkpoints ${where}`);
+  const selectCheckpoint = db.prepare<unknown[], Columns>(
+    `SELECT ${columnsOf(db, 'checkpoints')} FROM checkpoints ${where}`,
+  );
   const selectWrites = db.prepare<
     unknown[],
     Columns & { rowid: number; task_id: string; idx: number; channel: string }

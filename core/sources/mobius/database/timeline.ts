@@ -30,7 +30,7 @@ const NOT_A_MESSAGE =
   'mobius forks only at a message of the user or the assistant that leaves no tool call unanswered.';
 const SUBAGENT = 'mobius cannot open a subagent’s chat on its own. Fork its parent.';
 
-function partOf({ key, bytes }: JournalRow, order: number, items: Item[]): Part {
+function partOf({ key, bytes }: ParsedRow, order: number, items: Item[]): Part {
   return { key, order, native: { type: 'json', bytes }, items };
 }
 

@@ -1,3 +1,4 @@
+import { asString } from '#shared/json.ts';
 import type { DecisionType, RequestedCall } from '#shared/model/approval.ts';
 import type { Guidance } from '#shared/model/field.ts';
 import { digestOf } from '../../kit/json-folder/growth.ts';
@@ -35,7 +36,7 @@ function choicesOf(interruption: Interruption, all: Interruption[], minor: numbe
   // One record would cover both calls.
   if (minor === null || callId === '' || twins.some((twin) => twin.identity === identity)) return [];
   if (call.type !== 'function_call') {
-    return LOCAL_TOOLS.includes(String(call.type)) && minor >= SINCE.fingerprints
+    return LOCAL_TOOLS.includes(asString(call.type) ?? '') && minor >= SINCE.fingerprints
       ? ['approve', 'reject']
       : [];
   }
