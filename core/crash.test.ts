@@ -1,5 +1,5 @@
 // `npm run test:crash` is the long form.
-import * as fc from 'fast-check';
+import { hash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { buildWorker, runWorker } from '#testing/crash/run-worker.ts';
 import { allSessions, decisionTasks, forkOutline, forkTasks, Scene } from '#testing/crash/scene.ts';
@@ -11,6 +11,7 @@ const KILLS =
     : { import: 3, decisions: 3, forks: 3 };
 const KILLS_IN_ALL = KILLS.import + KILLS.decisions + KILLS.forks;
 const KILLS_PER_ROUND = 12;
+const SEED = 11;
 
 const contentsOf = async (engine) => ({
   ...(await libraryContents(engine)),
@@ -60,10 +61,8 @@ test(
     const [scene, worker] = [new Scene(), await buildWorker()];
     const clean = await rehearse(scene, worker);
     const known = new Set(clean.contents.sessions.map(({ id }) => id));
-    const dice = Array.from(
-      fc.sample(fc.noBias(fc.nat(9999)), { seed: 11, numRuns: 20_000 }),
-      (number) => number / 10_000,
-    );
+    let rolls = 0;
+    const roll = () => hash('sha256', `${SEED} ${rolls++}`, 'buffer').readUInt32LE() / 2 ** 32;
     const left = { ...KILLS };
 
     /** Does the work, through kills, and calls `check` with what was acknowledged after each. */
@@ -71,11 +70,9 @@ test(
       const done = [];
       for (let kills = 0; done.length < work.length; kills++) {
         const rest = work.slice(done.length);
-        const task = Math.floor(dice.pop() * Math.min(3, rest.length));
+        const task = Math.floor(roll() * Math.min(3, rest.length));
         const kill =
-          left[phase] > 0 && kills < KILLS_PER_ROUND
-            ? { task, afterMs: dice.pop() * rest[task].ms }
-            : undefined;
+          left[phase] > 0 && kills < KILLS_PER_ROUND ? { task, afterMs: roll() * rest[task].ms } : undefined;
         const { outcomes, killedAtWork } = await runWorker(
           worker,
           scene.libraryPath,

@@ -71,7 +71,7 @@ test.each([
   ['js', 'json', Buffer.from('{"v": 4, "channel_val'), /not valid JSON/],
   ['js', 'json', null, /not valid JSON/],
   ['js', 'json', Buffer.from('[]'), /no "channel_values"/],
-  ['js', 'json', Buffer.from('['.repeat(100_000) + ']'.repeat(100_000)), /not valid JSON/],
+  ['js', 'json', Buffer.from('['.repeat(100_000) + ']'.repeat(100_000)), /deeper than the limit/],
   ['py', 'msgpack', Buffer.from([0x85, 0xa1]), /not valid MessagePack/],
   ['py', 'pickle', PICKLE, /pickled/],
   ['py', 'msgpack+aes', Buffer.alloc(48, 0x9c), /encrypted \(msgpack\+aes\)/],
