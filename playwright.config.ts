@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from '@playwright/test';
 
 const MINUTE = 60_000;
@@ -7,12 +8,20 @@ export default defineConfig({
   globalSetup: './e2e/support/global-setup.ts',
   forbidOnly: Boolean(process.env.CI),
   fullyParallel: true,
+  // Most of a test is spent waiting on another process, so even two cores keep two busy.
+  workers: Math.max(2, availableParallelism() >> 1),
   reporter: 'list',
   expect: { timeout: MINUTE / 2 },
   projects: [
-    { name: 'e2e', testDir: 'e2e', testIgnore: /e2e[\\/](peers|packaged)[\\/]/, timeout: 3 * MINUTE },
+    {
+      name: 'e2e',
+      testDir: 'e2e',
+      testIgnore: /e2e[\\/](peers|packaged|screenshots)[\\/]/,
+      timeout: 3 * MINUTE,
+    },
     // A first run compiles Rust crates.
     { name: 'peers', testDir: 'e2e/peers', timeout: 90 * MINUTE, workers: 1, fullyParallel: false },
     { name: 'packaged', testDir: 'e2e/packaged', timeout: 3 * MINUTE },
+    { name: 'screenshots', testDir: 'e2e/screenshots', timeout: 3 * MINUTE },
   ].map((project) => ({ ...project, testMatch: '*.spec.ts' })),
 });

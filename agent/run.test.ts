@@ -102,3 +102,16 @@ test('loads an edited fork', async () => {
     messages: [user('Stop'), { ...result, content: 'Found', outcome: 'ok' }],
   });
 });
+
+test('a result is named after the call in an earlier step', async () => {
+  const { open, engine } = setUp();
+  const run = open();
+  run.checkpoint({
+    messages: [{ role: 'assistant', content: '', toolCalls: [{ id: 'a', name: 'deploy', arguments: {} }] }],
+  });
+  const id = run.checkpoint({ messages: [{ role: 'tool', toolCallId: 'a', content: 'Done' }] });
+  await engine.call('stores.sync', {});
+  expect((await engine.call('checkpoints.get', { id })).tools).toMatchObject([
+    { name: 'deploy', outcome: 'ok' },
+  ]);
+});

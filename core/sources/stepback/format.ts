@@ -1,13 +1,31 @@
 import { asObject, asString } from '#shared/json.ts';
 import type { Notice } from '#shared/model/field.ts';
+import type { Item } from '#shared/model/item.ts';
 import type { JsonLine } from '../kit/json-lines.ts';
 import { fitShape } from '../kit/shape.ts';
 import type { ParserContext, TranscriptFormat } from '../kit/transcript/format.ts';
 import type { Part, SessionUpdate } from '../updates.ts';
 import { callItem, itemsOf, RECORDS, type JournalRecord } from './records.ts';
 
-type State = { run: string | null; last: string | null; latest: number | null };
+type State = {
+  run: string | null;
+  last: string | null;
+  latest: number | null;
+  /** The calls of the last step that made any, which name the results that follow. */
+  calls: [id: string, name: string][];
+};
 type Change = Omit<SessionUpdate, 'ref'>;
+
+function withToolNames(items: Item[], state: State): Item[] {
+  const calls = items
+    .filter((item) => item.kind === 'tool-call')
+    .map(({ callId, name }): [string, string] => [callId, name]);
+  const names = new Map([...state.calls, ...calls]);
+  if (calls.length > 0) state.calls = calls;
+  return items.map((item) =>
+    item.kind === 'tool-result' ? { ...item, name: names.get(item.callId) } : item,
+  );
+}
 
 function changeFor(record: JournalRecord, part: Part, state: State): Change {
   const { at } = record;
@@ -33,7 +51,7 @@ function changeFor(record: JournalRecord, part: Part, state: State): Change {
     case 'checkpoint': {
       const { id, parent, run, name, messages, model, usage } = record;
       state.last = id;
-      const parts = [{ ...part, items: messages.flatMap(itemsOf) }];
+      const parts = [{ ...part, items: withToolNames(messages.flatMap(itemsOf), state) }];
       return {
         ...running,
         ...(run !== state.run && { status: 'idle' }),
@@ -82,7 +100,7 @@ export const journalFormat: TranscriptFormat<State> = {
   identify: (name) => (/^[^./][^/]*\.jsonl$/.test(name) ? name : null),
   sessionOf: ({ run }) => (run === null ? null : { nativeId: run }),
   open(context) {
-    const state = context.state ?? { run: null, last: null, latest: null };
+    const state = context.state ?? { run: null, last: null, latest: null, calls: [] };
     return { state, read: (lines) => lines.flatMap((line) => readLine(line, state, context)) };
   },
 };
