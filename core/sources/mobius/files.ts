@@ -50,10 +50,13 @@ function sessionOf({ first, last, folder }: Run<Summary>): Omit<SessionUpdate, '
   const { header, context, at } = last.summary;
   const stored = parseHeader(header);
   const { session_id: nativeId, model_route: route, total_usage: total } = stored.checkpoint;
+  const approval = stored.checkpoint.pending_approval;
   const model = route ?? null;
   const origin = isUuid(nativeId) ? { nativeId } : last.ref;
   return {
     ...sessionFacts(stored, context.count),
+    // A file's approval is a snapshot that nobody can answer, so its turn is not going on.
+    ...(approval && !approval.decision_received && { status: 'idle' }),
     title: stored.checkpoint.first_user_message ?? nativeId,
     model,
     startedAt: first.summary.at,

@@ -166,7 +166,8 @@ describe('checkpoint files', () => {
     const text = `\uFEFF${readFileSync(path, 'utf8').replace('{', '{\r\n "big": 9007199254740993, "f": 2.50,')}\r\n`;
     writeFileSync(path, text);
     const { engine, sessions, steps } = await addStore(path);
-    const [{ id, usage }] = await sessions();
+    const [{ id, usage, status }] = await sessions();
+    expect(status).toBe('idle');
     expect(usage).toMatchObject({ input: 56_400, cacheRead: 3600, output: 500 });
     const [step] = await steps(id);
     expect(Object.keys(fieldValues(step)).toSorted()).toEqual(
