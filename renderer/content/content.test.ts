@@ -45,6 +45,15 @@ describe('otherArguments', () => {
     expect(otherArguments({ action, arguments: { command: 'ls; rm x' } })).toEqual({ command: 'ls; rm x' });
   });
 
+  it('leaves out a patch only if the diff is all that it says', () => {
+    const edit = { type: 'edit', files: [{ path: 'a.txt', diff: '@@\n-x\n+y\n' }] };
+    const patch = '*** Begin Patch\n*** Update File: a.txt\n@@\n-x\n+y\n*** End Patch\n';
+    expect(otherArguments({ action: edit, arguments: { patch } })).toBeUndefined();
+    for (const more of [`${patch}*** Delete File: b.txt\n`, patch.replace('Update', 'Add')]) {
+      expect(otherArguments({ action: edit, arguments: { patch: more } })).toEqual({ patch: more });
+    }
+  });
+
   it('hides nothing when two arguments could be the one shown', () => {
     const both = { delete: 'ls', command: 'ls' };
     expect(otherArguments({ action, arguments: both })).toEqual(both);

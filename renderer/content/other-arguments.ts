@@ -1,6 +1,14 @@
 import { isJsonObject, type Json } from '#shared/json.ts';
 import type { ToolAction } from '#shared/model/item.ts';
 
+/** The patch that says what these diffs say and no more. One that differs by a character is still shown. */
+function patchesOf(files: { path: string; diff: string }[]): string[] {
+  const updates = files.map(({ path, diff }) => `*** Update File: ${path}\n${diff}`).join('');
+  const patch = `*** Begin Patch\n${updates}*** End Patch`;
+  const unified = files.map(({ path, diff }) => `--- a/${path}\n+++ b/${path}\n${diff}`).join('');
+  return [patch, `${patch}\n`, unified];
+}
+
 function textsShownBy(action: ToolAction): (string | undefined)[] {
   switch (action.type) {
     case 'shell':
@@ -10,7 +18,7 @@ function textsShownBy(action: ToolAction): (string | undefined)[] {
     case 'read':
       return [action.path];
     case 'edit':
-      return action.files.map((file) => file.path);
+      return [...action.files.map((file) => file.path), ...patchesOf(action.files)];
   }
 }
 
