@@ -127,7 +127,7 @@ test("each format's own facts are shown by name", async ({ app, window, scratch 
   await openSession(window, 'Summarise the report');
   const path = window.getByRole('navigation', { name: 'Path through the graph' });
   await expect(path).toContainText(/fetch.*read.*summarise/);
-  await button(path, 'read').first().click();
+  await button(path, /^read/).first().click();
   await expect(fact(panel, 'Current node')).toHaveText('read');
   await expect(await openTab(window, 'State')).toContainText(/pages−0\+2.*document: 9007199254740993/);
   await expectAccessible(window);

@@ -3,6 +3,7 @@ import { Fragment, useCallback, useRef, useState, type ReactNode } from 'react';
 import { formatCount } from '#shared/format.ts';
 import { useApi } from '../api/queries.ts';
 import { useKeepInView } from '../ui/use-keep-in-view.ts';
+import { staysOf } from './stays.ts';
 import type { Selection } from './use-selection.ts';
 
 const PAGE_SIZE = 100;
@@ -30,7 +31,7 @@ export function NodePath({ sessionId, selection }: { sessionId: string; selectio
     keepPrevious: true,
   });
   if (!page.data) return null;
-  const visits = page.data.rows;
+  const visits = staysOf(page.data.rows);
   const current = visits.findLast((visit) => visit.position <= (selection.position ?? -1));
   return (
     <nav className="node-path small" aria-label="Path through the graph">
@@ -50,6 +51,7 @@ export function NodePath({ sessionId, selection }: { sessionId: string; selectio
               onClick={() => selection.selectPosition(visit.position)}
             >
               {visit.node}
+              {visit.steps > 1 && <span className="figure"> ×{visit.steps}</span>}
             </button>
           </Fragment>
         ))}

@@ -75,6 +75,10 @@ export function Timeline({ session, selection, only }: TimelineProps): ReactNode
     }
   };
 
+  const highest = Math.max(10, session.checkpointCount, ...slots.map(({ index }) => rowAt(index)?.step ?? 0));
+  // A tabular digit is a little wider than `ch`.
+  const numberWidth = `calc(${String(highest).length} * (1ch + 1px))`;
+
   const optionAt = (index: number): OptionLook | null => {
     const step = rowAt(index);
     if (!step) return null;
@@ -82,10 +86,7 @@ export function Timeline({ session, selection, only }: TimelineProps): ReactNode
     const offPath = track !== undefined && step.position > track.onPathUntil;
     const content = (
       <>
-        <span
-          className="step-number small muted figure"
-          style={{ minWidth: `${Math.max(2, String(session.checkpointCount).length)}ch` }}
-        >
+        <span className="step-number small muted figure" style={{ minWidth: numberWidth }}>
           {step.step}
         </span>
         <LaneGraph
