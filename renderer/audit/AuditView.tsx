@@ -21,7 +21,7 @@ function auditRow(approval: Approval): OptionLook {
   const verdict = verdictOf(approval);
   return {
     key: id,
-    className: 'inbox-row',
+    className: 'list-row inbox-row',
     state,
     content: (
       <RowContent

@@ -61,7 +61,7 @@ export function approvalRow(approval: Approval): OptionLook {
   const { id, state, project } = approval;
   return {
     key: id,
-    className: 'inbox-row',
+    className: 'list-row inbox-row',
     state,
     content: (
       <RowContent
@@ -84,7 +84,7 @@ export function turnRow(turn: Turn): OptionLook {
   const { session, reason, lastWords } = turn;
   return {
     key: turnId(turn),
-    className: 'inbox-row',
+    className: 'list-row inbox-row',
     content: (
       <RowContent
         title={session.title}

@@ -1,10 +1,11 @@
-import { ChevronDown, ChevronUp, Search, X } from 'lucide-react';
+import { ChevronDown, ChevronUp, X } from 'lucide-react';
 import { useEffect, useEffectEvent, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { formatCount } from '#shared/format.ts';
 import type { SearchHit } from '#shared/model/search.ts';
 import type { SessionDetail } from '#shared/model/session.ts';
 import type { Selection } from '../session/use-selection.ts';
 import { IconButton } from '../ui/Button.tsx';
+import { SearchInput } from '../ui/SearchInput.tsx';
 import { openFindBar, setFindText, useFinding } from './finding.ts';
 import { highlightInInspector } from './highlight.ts';
 import { HitText } from './HitText.tsx';
@@ -72,23 +73,17 @@ function OpenFindBar({ session, selection, text }: FindBarProps & { text: string
 
   return (
     <search className="bar find-bar" aria-label="This session">
-      <div className="text-filter">
-        <Search />
-        <input
-          ref={input}
-          type="search"
-          className="input"
-          aria-label="Find in this session"
-          placeholder="Find in this session"
-          maxLength={1000}
-          value={text}
-          onChange={(event) => {
-            typed.current = true;
-            setFindText(event.target.value);
-          }}
-          onKeyDown={onKeyDown}
-        />
-      </div>
+      <SearchInput
+        ref={input}
+        aria-label="Find in this session"
+        placeholder="Find in this session"
+        value={text}
+        onChange={(event) => {
+          typed.current = true;
+          setFindText(event.target.value);
+        }}
+        onKeyDown={onKeyDown}
+      />
       <IconButton icon={ChevronUp} label="Previous match" onClick={previous} />
       <IconButton icon={ChevronDown} label="Next match" onClick={next} />
       <output className="muted small figure">{words.length > 0 && countText(hits, current)}</output>

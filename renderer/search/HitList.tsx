@@ -66,7 +66,7 @@ export function HitList({ hits, selected, onReach }: HitListProps): ReactNode {
               key={index}
               id={`${HIT_LIST_ID}-${index}`}
               role="option"
-              className="hit selectable"
+              className="list-row hit selectable"
               style={{ top: start, height: size }}
               aria-selected={index === selected}
               aria-posinset={index + 1}

@@ -10,6 +10,7 @@ import { DayRange } from '../ui/DayRange.tsx';
 import { facetOptions, FilterSelect } from '../ui/FilterSelect.tsx';
 import { moveByKey } from '../ui/lists.ts';
 import { baseName } from '../ui/paths.ts';
+import { SearchInput } from '../ui/SearchInput.tsx';
 import { Empty, ErrorState, Loading, Spinner } from '../ui/States.tsx';
 import { HIT_LIST_ID, HitList } from './HitList.tsx';
 import { TEXT_KIND_LABELS } from './HitText.tsx';
@@ -102,25 +103,19 @@ export function SearchView(): ReactNode {
     <>
       <header className="bar">
         <h1>Search</h1>
-        <div className="text-filter search-box">
-          <Search />
-          <input
-            ref={takeKeyboard}
-            type="search"
-            role="combobox"
-            className="input"
-            aria-label="Search all sessions"
-            aria-expanded={rows.length > 0}
-            aria-controls={HIT_LIST_ID}
-            aria-activedescendant={selected === -1 ? undefined : `${HIT_LIST_ID}-${selected}`}
-            placeholder="Words, a path or an identifier"
-            maxLength={1000}
-            spellCheck={false}
-            value={query.text}
-            onChange={(event) => changeQuery({ text: event.target.value })}
-            onKeyDown={onKeyDown}
-          />
-        </div>
+        <SearchInput
+          className="search-box"
+          ref={takeKeyboard}
+          role="combobox"
+          aria-label="Search all sessions"
+          aria-expanded={rows.length > 0}
+          aria-controls={HIT_LIST_ID}
+          aria-activedescendant={selected === -1 ? undefined : `${HIT_LIST_ID}-${selected}`}
+          placeholder="Words, a path or an identifier"
+          value={query.text}
+          onChange={(event) => changeQuery({ text: event.target.value })}
+          onKeyDown={onKeyDown}
+        />
         {unindexed > 0 && !error && (
           <span className="row muted small figure">
             <Spinner /> {plural(unindexed, 'step')} still to index

@@ -1,10 +1,11 @@
-import { Search, X } from 'lucide-react';
+import { X } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { SESSION_STATUSES } from '#shared/model/session.ts';
 import { useApi, useSourceLabel } from '../api/queries.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { facetOptions, FilterSelect, type Option } from '../ui/FilterSelect.tsx';
 import { baseName } from '../ui/paths.ts';
+import { SearchInput } from '../ui/SearchInput.tsx';
 import { SESSION_LOOKS } from '../ui/Status.tsx';
 import { setFilter, setFilters, useSessionList, type Filters } from './filters.ts';
 
@@ -40,20 +41,14 @@ function TextFilter(): ReactNode {
     return () => window.removeEventListener('keydown', focusOnSlash);
   }, []);
   return (
-    <div className="text-filter">
-      <Search />
-      <input
-        ref={input}
-        type="search"
-        className="input"
-        aria-label="Filter sessions"
-        placeholder="Filter"
-        maxLength={1000}
-        value={text ?? ''}
-        onChange={(event) => setFilter('text', event.target.value)}
-        onKeyDown={enterTheTable}
-      />
-    </div>
+    <SearchInput
+      ref={input}
+      aria-label="Filter sessions"
+      placeholder="Filter"
+      value={text ?? ''}
+      onChange={(event) => setFilter('text', event.target.value)}
+      onKeyDown={enterTheTable}
+    />
   );
 }
 

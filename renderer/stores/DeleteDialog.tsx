@@ -54,7 +54,7 @@ export function DeleteDialog({ target }: { target: DeleteTarget }): ReactNode {
   const footer = (
     <>
       <Button onClick={closeDialog}>Cancel</Button>
-      <Button variant="primary" disabled={deletion.isPending} onClick={() => deletion.mutate()}>
+      <Button variant="danger" disabled={deletion.isPending} onClick={() => deletion.mutate()}>
         {title}
       </Button>
     </>

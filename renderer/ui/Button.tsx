@@ -4,7 +4,7 @@ import { call } from '../api/client.ts';
 import { showError } from './toasts.ts';
 
 interface ButtonProps extends ComponentProps<'button'> {
-  variant?: 'primary' | 'quiet';
+  variant?: 'primary' | 'danger' | 'quiet';
   icon?: LucideIcon;
 }
 
