@@ -6,6 +6,7 @@ import { useApi } from '../api/queries.ts';
 import { useVirtualPages } from '../api/virtual-pages.ts';
 import { lookOf, STATE_LOOKS, verdictOf } from '../approvals/looks.ts';
 import { ROW_HEIGHT, RowContent, whatIsAsked } from '../inbox/rows.tsx';
+import { FilterSelect } from '../ui/FilterSelect.tsx';
 import { Listbox, type OptionLook } from '../ui/Listbox.tsx';
 import { Split } from '../ui/Split.tsx';
 import { Empty, ErrorState, Loaded } from '../ui/States.tsx';
@@ -97,19 +98,12 @@ export function AuditView(): ReactNode {
             latest.data.total > 0 &&
             `${plural(latest.data.total, 'request')}, latest change first`}
         </span>
-        <select
-          className="input"
-          aria-label="State"
+        <FilterSelect
+          label="State"
+          options={APPROVAL_STATES.map((value) => ({ value, label: STATE_LOOKS[value].label }))}
           value={state}
-          onChange={(event) => setState(event.target.value as ApprovalState | '')}
-        >
-          <option value="">Any state</option>
-          {APPROVAL_STATES.map((each) => (
-            <option key={each} value={each}>
-              {STATE_LOOKS[each].label}
-            </option>
-          ))}
-        </select>
+          onChange={(value) => setState(value as ApprovalState | '')}
+        />
       </header>
       <Loaded query={latest}>
         {({ rows: [first] }) =>

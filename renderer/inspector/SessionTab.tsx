@@ -26,7 +26,6 @@ export function SessionTab({ session }: { session: SessionDetail }): ReactNode {
         </Section>
       )}
       <LineageTree sessionId={session.id} tags={{ [session.id]: 'this session' }} />
-      <FieldGroups fields={session.fields} />
       <Section title="About this session">
         <dl className="facts">
           <Fact label="Model">{session.model}</Fact>
@@ -45,6 +44,7 @@ export function SessionTab({ session }: { session: SessionDetail }): ReactNode {
           <Fact label="Forks">{session.obstacles.fork}</Fact>
         </dl>
       </Section>
+      <FieldGroups fields={session.fields} />
     </div>
   );
 }

@@ -10,6 +10,13 @@ const HINTS: Record<Condition['kind'], string> = {
   equals: 'A JSON value. Put a string in quotes.',
 };
 
+const EXAMPLES: Record<Condition['kind'], string> = {
+  command: 'npm test *',
+  path: 'src/**',
+  text: '*@example.com',
+  equals: 'true',
+};
+
 interface ConditionsEditorProps {
   conditions: Condition[];
   onChange: (conditions: Condition[]) => void;
@@ -43,6 +50,7 @@ export function ConditionsEditor({ conditions, onChange }: ConditionsEditorProps
         <textarea
           className="input mono"
           aria-label="Pattern"
+          placeholder={EXAMPLES[condition.kind]}
           rows={1}
           spellCheck={false}
           value={condition.pattern}
@@ -57,7 +65,7 @@ export function ConditionsEditor({ conditions, onChange }: ConditionsEditorProps
     <div className="stack tight">
       <div className="row small">
         <span className="rule-label">When</span>
-        <span className="muted grow">All must hold. An argument that none names may be anything.</span>
+        <span className="muted grow">All must hold. Other arguments may be anything.</span>
         <button
           type="button"
           className="link"

@@ -7,7 +7,7 @@ import { openDialog, showSession, showView } from '../app/navigation.ts';
 import { useCommands } from '../commands/registry.ts';
 import { ContinueButton } from '../resume/ContinueButton.tsx';
 import { openFindBar } from '../search/finding.ts';
-import { Place } from '../sessions/columns.tsx';
+import { OWN_TOKENS, Place } from '../sessions/columns.tsx';
 import { NativeName } from '../sessions/NativeName.tsx';
 import { SessionMarks } from '../sessions/SessionMarks.tsx';
 import { stoppedBefore } from '../timeline/step-looks.ts';
@@ -46,56 +46,56 @@ export function SessionHeader({
   return (
     <header className="session-head">
       <IconButton icon={ArrowLeft} label="Back to sessions" onClick={() => showView('sessions')} />
-      <div className="grow">
-        <div className="row">
+      <div className="row">
+        <div className="row grow">
           <SessionTitle session={session} />
           <SessionMarks session={session} />
         </div>
-        <div className="session-meta small muted">
-          <Status {...SESSION_LOOKS[session.status]} />
-          {stopped && <span className="truncate">{stopped}</span>}
-          <span>{sourceLabel(session.source)}</span>
-          <NativeName session={session} />
-          <Place session={session} />
-          <span className="figure">{plural(session.checkpointCount, 'step')}</span>
-          <span className="figure">
-            {session.usage ? `${formatTokens(session.usage)} tokens` : 'tokens not recorded'}
-          </span>
-          {parent && (
-            <button className="link" onClick={() => showSession(parent.id, session.parentCheckpointId)}>
-              <span className="truncate">
-                {session.relation === 'fork' ? 'Forked from' : 'Started by'} {parent.title}
-              </span>
-            </button>
-          )}
-        </div>
-      </div>
-      <IconButton icon={Search} label="Find" onClick={openFindBar} />
-      <ContinueButton sessionId={id} />
-      {session.kept && (
-        <Button icon={ArchiveRestore} onClick={() => openDialog({ type: 'restore', sessionId: id })}>
-          Restore
+        <IconButton icon={Search} label="Find" onClick={openFindBar} />
+        <ContinueButton sessionId={id} />
+        {session.kept && (
+          <Button icon={ArchiveRestore} onClick={() => openDialog({ type: 'restore', sessionId: id })}>
+            Restore
+          </Button>
+        )}
+        <Button
+          icon={GitFork}
+          disabled={!checkpointId}
+          title={session.obstacles.fork ?? 'Fork from the selected step'}
+          onClick={fork}
+        >
+          Fork
         </Button>
-      )}
-      <Button
-        icon={GitFork}
-        disabled={!checkpointId}
-        title={session.obstacles.fork ?? 'Fork from the selected step'}
-        onClick={fork}
-      >
-        Fork
-      </Button>
-      <Button icon={Columns2} title="Compare with another run" data-compact onClick={compare}>
-        Compare
-      </Button>
-      <Button icon={Download} title="Export" data-compact onClick={exportIt}>
-        Export
-      </Button>
-      <IconButton
-        icon={Trash2}
-        label="Delete session…"
-        onClick={() => openDialog({ type: 'delete', target: { sessionId: id, title: session.title } })}
-      />
+        <Button icon={Columns2} title="Compare with another run" data-compact onClick={compare}>
+          Compare
+        </Button>
+        <Button icon={Download} title="Export" data-compact onClick={exportIt}>
+          Export
+        </Button>
+        <IconButton
+          icon={Trash2}
+          label="Delete session…"
+          onClick={() => openDialog({ type: 'delete', target: { sessionId: id, title: session.title } })}
+        />
+      </div>
+      <div className="session-meta small muted">
+        <Status {...SESSION_LOOKS[session.status]} />
+        {stopped && <span className="truncate">{stopped}</span>}
+        <span>{sourceLabel(session.source)}</span>
+        <NativeName session={session} />
+        <Place session={session} />
+        <span className="figure">{plural(session.checkpointCount, 'step')}</span>
+        <span className="figure" title={OWN_TOKENS}>
+          {session.usage ? `${formatTokens(session.usage)} tokens` : 'tokens not recorded'}
+        </span>
+        {parent && (
+          <button className="link" onClick={() => showSession(parent.id, session.parentCheckpointId)}>
+            <span className="truncate">
+              {session.relation === 'fork' ? 'Forked from' : 'Started by'} {parent.title}
+            </span>
+          </button>
+        )}
+      </div>
     </header>
   );
 }

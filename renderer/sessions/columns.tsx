@@ -11,6 +11,8 @@ import { Ago } from '../ui/Time.tsx';
 import { NativeName } from './NativeName.tsx';
 import { SessionMarks } from './SessionMarks.tsx';
 
+export const OWN_TOKENS = 'Its own tokens. A response that several sessions hold is counted in one of them.';
+
 function SourceName({ name }: { name: string }): ReactNode {
   return <span className="truncate muted">{useSourceLabel()(name)}</span>;
 }
@@ -85,7 +87,7 @@ export const columns = helper.columns([
     }) => (
       <span
         className={usage ? undefined : 'muted small'}
-        title={usage ? formatCount(totalTokens(usage)) : undefined}
+        title={usage ? `${formatCount(totalTokens(usage))}\n${OWN_TOKENS}` : undefined}
       >
         {formatTokens(usage)}
       </span>

@@ -12,7 +12,6 @@ import { Status, type StatusLook } from '../ui/Status.tsx';
 import { Switch } from '../ui/Switch.tsx';
 import { showError } from '../ui/toasts.ts';
 import { AgentNotes } from './AgentNotes.tsx';
-import './agents.css';
 
 const LOOKS = {
   off: { label: 'Off', icon: CircleDashed, tone: 'neutral' },
@@ -99,10 +98,10 @@ function Agent(agent: AgentStatus): ReactNode {
 export function AgentSettings(): ReactNode {
   const { data: agents, error } = useApi('agents.list', {});
   return (
-    <section className="agents stack" aria-label="Agents">
+    <section className="stack tight" aria-label="Agents">
       <div>
-        <h2>Agents</h2>
-        <p className="muted prose">
+        <h2 className="heading">Agents</h2>
+        <p className="muted small prose">
           Let the agents in your terminals ask in the inbox. While Stepback is closed, they ask as they always
           did.
         </p>

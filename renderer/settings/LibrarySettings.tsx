@@ -35,6 +35,14 @@ function DiskUse(): ReactNode {
     <Section title="Disk use">
       <Failure error={error} />
       <ul className="card divided plain-list" aria-label="Disk use">
+        <li className="row padded">
+          <div className="grow">
+            <strong>The whole library</strong>
+            <p className="muted prose">With its tables, search index, approvals and rules.</p>
+          </div>
+          {!IN_BROWSER && <ActionButton action={backUp}>Back up…</ActionButton>}
+          <span className="disk-size figure">{data ? formatBytes(data.bytes) : '…'}</span>
+        </li>
         {data?.stores.map(({ storeId, source, path, removed, sessionCount, bytes }) => (
           <li key={storeId} className="row padded">
             <div className="grow">
@@ -50,17 +58,9 @@ function DiskUse(): ReactNode {
                 Delete history…
               </Button>
             )}
-            <span className="figure">{formatBytes(bytes)}</span>
+            <span className="disk-size figure">{formatBytes(bytes)}</span>
           </li>
         ))}
-        <li className="row padded">
-          <div className="grow">
-            <strong>The whole library</strong>
-            <p className="muted prose">With its tables, search index, approvals and rules.</p>
-          </div>
-          {!IN_BROWSER && <ActionButton action={backUp}>Back up…</ActionButton>}
-          <span className="figure">{data ? formatBytes(data.bytes) : '…'}</span>
-        </li>
       </ul>
     </Section>
   );
@@ -112,8 +112,8 @@ function ExcludedProjects(): ReactNode {
 export function LibrarySettings(): ReactNode {
   return (
     <>
-      <DiskUse />
       <ExcludedProjects />
+      <DiskUse />
     </>
   );
 }

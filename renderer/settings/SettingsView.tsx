@@ -3,6 +3,7 @@ import { IN_BROWSER } from '../api/client.ts';
 import { useApi } from '../api/queries.ts';
 import { CopyButton } from '../ui/Button.tsx';
 import { RevealButton } from '../ui/RevealButton.tsx';
+import { Section } from '../ui/Section.tsx';
 import { Segmented } from '../ui/Segmented.tsx';
 import { Loaded } from '../ui/States.tsx';
 import { Switch } from '../ui/Switch.tsx';
@@ -10,6 +11,7 @@ import { AgentSettings } from './AgentSettings.tsx';
 import { setAttention, useAttention } from './attention.ts';
 import { LibrarySettings } from './LibrarySettings.tsx';
 import { setTheme, useTheme } from './theme.ts';
+import './settings.css';
 
 function Setting({
   title,
@@ -23,7 +25,7 @@ function Setting({
   return (
     <section className="row padded">
       <div className="grow">
-        <h2>{title}</h2>
+        <h3>{title}</h3>
         <p className="muted prose">{note}</p>
       </div>
       {children}
@@ -35,7 +37,7 @@ function AttentionSettings(): ReactNode {
   const { notify, keepInTray } = useAttention();
   return (
     <>
-      <Setting title="Notifications" note="Tell me of a new request while I am in another window.">
+      <Setting title="Notifications" note="A new request raises one while you are in another window.">
         <Switch label="Notifications" checked={notify} onChange={(on) => setAttention({ notify: on })} />
       </Setting>
       <Setting
@@ -63,28 +65,30 @@ export function SettingsView(): ReactNode {
       <Loaded query={info}>
         {({ libraryPath, version }) => (
           <div className="scroll">
-            <div className="page stack loose">
-              <div className="card divided">
-                <Setting title="Theme" note="Follow the system, or keep one look.">
-                  <Segmented
-                    label="Theme"
-                    options={{ system: 'System', light: 'Light', dark: 'Dark' }}
-                    value={theme}
-                    onChange={setTheme}
-                  />
-                </Setting>
-                {!IN_BROWSER && <AttentionSettings />}
-                <Setting title="Library" note={<code>{libraryPath}</code>}>
-                  <CopyButton text={libraryPath} what="the path" />
-                  <RevealButton path={libraryPath} />
-                </Setting>
-                <Setting
-                  title="Version"
-                  note="Stepback needs no account, and your runs stay on this machine."
-                >
-                  <span className="figure">{version}</span>
-                </Setting>
-              </div>
+            <div className="settings page stack loose">
+              <Section title="General">
+                <div className="card divided">
+                  <Setting title="Theme" note="Follow the system, or keep one look.">
+                    <Segmented
+                      label="Theme"
+                      options={{ system: 'System', light: 'Light', dark: 'Dark' }}
+                      value={theme}
+                      onChange={setTheme}
+                    />
+                  </Setting>
+                  {!IN_BROWSER && <AttentionSettings />}
+                  <Setting title="Library" note={<code>{libraryPath}</code>}>
+                    <CopyButton text={libraryPath} what="the path" />
+                    <RevealButton path={libraryPath} />
+                  </Setting>
+                  <Setting
+                    title="Version"
+                    note="Stepback needs no account, and your runs stay on this machine."
+                  >
+                    <span className="figure">{version}</span>
+                  </Setting>
+                </div>
+              </Section>
               <AgentSettings />
               <LibrarySettings />
             </div>

@@ -27,7 +27,7 @@ export const enact: Source = {
   name: 'enact',
   label: 'enact',
   reads: 'a file of checkpoints (one, an array or JSON Lines), or a folder of such files',
-  limits: "enact's event logs and snapshots are not read.",
+  limits: 'enact’s event logs and snapshots are not read.',
   ...folderSource(enactFormat),
   discover,
   exportNative: (history, checkpoint) => ({
