@@ -67,7 +67,7 @@ function prepare(
   return { ...fork, plan: { ...fork.plan, changes, launch, warnings: [...warnings, ...fork.plan.warnings] } };
 }
 
-/** Lineage that waits for a fork which never comes is harmless, and a fork without it would count its parent's tokens. */
+/** Lineage comes first: it does no harm without its fork, while a kill could leave a fork without it. */
 async function writeWithLineage(
   { library }: EngineContext,
   { session, checkpoint }: Step,
