@@ -96,6 +96,7 @@ test('a fork is compared with its parent, in the window and on the command line'
   await expect(
     window.getByRole('group', { name: 'Its parent' }).getByRole('option', { selected: true }),
   ).toBeVisible();
+  await expectAccessible(window);
   await press('Enter');
 
   const rows = window.getByRole('listbox', { name: 'Aligned steps' }).getByRole('option');
@@ -113,6 +114,10 @@ test('a fork is compared with its parent, in the window and on the command line'
   await window.getByRole('tab', { name: 'Step' }).focus();
   await press('ArrowRight');
   await expect(window.getByRole('table', { name: 'Calls by tool' })).toBeVisible();
+  await expectAccessible(window);
+  await press('ArrowRight');
+  await expect(window.getByRole('tabpanel', { name: 'Outcome' })).toBeVisible();
+  await expectAccessible(window);
   await press('End');
   await expect(window.getByRole('tabpanel')).toContainText(/Lineage.*Fork/);
   await expectAccessible(window);

@@ -10,6 +10,7 @@ test('the inbox decides call by call, answers, withdraws and follows the termina
 }) => {
   await screen.goTo(window, 'Inbox');
   await expect(window.getByRole('heading', { name: 'Nothing is waiting' })).toBeVisible();
+  await expectAccessible(window);
   await cli('add', scratch.copyFixture('langgraph/js.sqlite'));
   await expect(inboxItems(window, 'pending')).toHaveCount(9);
   await expect(button(window, 'Inbox 9 waiting')).toBeVisible();
@@ -42,6 +43,7 @@ test('the inbox decides call by call, answers, withdraws and follows the termina
   await expectState(card, 'delivered');
 
   await screen.openApproval(window, 'Which size?');
+  await expectAccessible(window);
   await screen.answer(card, { cores: 8 });
   await expectState(card, 'delivered');
   const [answered] = await cli('pending', '--all', '--session', 'second-question');

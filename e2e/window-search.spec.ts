@@ -80,6 +80,7 @@ test('a session is renamed and pinned', async ({ launch, scratch, cli }) => {
   const rename = async (text: string, key: string) => {
     await button(window, 'Rename').click();
     await window.getByLabel('Title').fill(text);
+    await expectAccessible(window);
     await window.keyboard.press(key);
   };
   const heading = window.getByRole('heading', { level: 1 });

@@ -39,8 +39,10 @@ test('tool calls read well, and a deleted transcript is restored', async ({ wind
   rmSync(file);
   await expect(window.getByText('kept by Stepback')).toBeVisible();
   await button(window, 'Restore').click();
+  await expectAccessible(window);
   await button(window.getByRole('dialog'), 'Restore').click();
   await expect(window.getByRole('dialog', { name: 'Session restored' })).toContainText('codex resume');
+  await expectAccessible(window);
   expect(readFileSync(file, 'utf8')).toBe(original);
   await button(window, 'Done').click();
   await expect(window.getByText('kept by Stepback')).toBeHidden();

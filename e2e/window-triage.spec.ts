@@ -114,6 +114,7 @@ test('a plan is read as Markdown, and questions are answered by choosing', async
   await expect(card.locator('.markdown strong')).toHaveText('both');
   await expect(card).toContainText('<b>schemas</b>');
   await expect(card).toContainText('Move table 119');
+  await expectAccessible(window);
   await expect(button(card, 'Make a rule…')).toBeHidden();
   await screen.approve(card);
   expect((await plan.outcome).decision).toEqual({ type: 'approve' });
@@ -167,6 +168,7 @@ test('a rule made from an item decides it and the next, and the audit says so', 
   await button(dialog, 'Save rule').click();
   await button(rules.nth(1), 'Edit…').click();
   await dialog.getByLabel('What the agent is told').fill('CI publishes');
+  await expectAccessible(window);
   await button(dialog, 'Save rule').click();
   await expect(rules.nth(1)).toContainText('CI publishes');
   await expectAccessible(window);
