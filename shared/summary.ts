@@ -5,6 +5,8 @@ import { oneLine, visibleText } from './visible-text.ts';
 
 const SUMMARY_LENGTH = 160;
 
+type CallShown = Pick<RequestedCall, 'form' | 'action' | 'arguments'>;
+
 function describeAction(action: ToolAction): string {
   switch (action.type) {
     case 'shell':
@@ -30,7 +32,11 @@ export function summarizeValue(value: Json): string {
   return visibleText(oneLine(describeValue(value), SUMMARY_LENGTH));
 }
 
-function describeCall({ form, action, arguments: given }: RequestedCall): Json {
+export function summarizeCall(call: CallShown): string {
+  return summarizeValue(describeCall(call));
+}
+
+function describeCall({ form, action, arguments: given }: CallShown): Json {
   if (form?.type === 'plan') return form.markdown.replace(/^\s*#+ /, '');
   if (form) return form.questions.map(({ question }) => question).join(' ');
   return action ? describeAction(action) : given;

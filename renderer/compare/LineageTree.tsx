@@ -49,7 +49,7 @@ function Member({ member, sessionId, tags }: LineageProps & { member: Relative }
         </div>
         <div className="small muted truncate">{describe(member)}</div>
       </div>
-      <span className="small">
+      <span className="row small">
         <Status {...SESSION_LOOKS[member.status]} />
       </span>
       <span className="relative-action">

@@ -3,6 +3,7 @@ import type { Input } from '#shared/api.ts';
 import { formatCompact } from '#shared/format.ts';
 import { contentOf, itemLabel } from '#shared/item-text.ts';
 import type { ContextEntry, ContextItem } from '#shared/model/context.ts';
+import { summarizeCall } from '#shared/summary.ts';
 import { oneLine } from '#shared/visible-text.ts';
 import { useVirtualPages } from '../api/virtual-pages.ts';
 import { Markdown } from '../content/Markdown.tsx';
@@ -24,6 +25,7 @@ function SizedItem({
   onSelect: (checkpointId: string) => void;
 }): ReactNode {
   const { item, kind, estimatedTokens, checkpointId, step } = entry;
+  const preview = item.kind === 'tool-call' ? summarizeCall(item) : oneLine(contentOf(item), PREVIEW_LENGTH);
   const label = (
     <>
       <span className="context-size figure">{estimate(estimatedTokens)}</span>
@@ -34,7 +36,7 @@ function SizedItem({
   );
   return (
     <div className="context-item">
-      <Fold label={label} preview={oneLine(contentOf(item), PREVIEW_LENGTH)}>
+      <Fold label={label} preview={preview}>
         <ItemView item={item} />
       </Fold>
       <button

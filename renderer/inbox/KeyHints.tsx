@@ -22,7 +22,7 @@ export function KeyHints({ approval }: { approval: Approval | undefined }): Reac
         ([key, action]) =>
           action && (
             <span key={key}>
-              <kbd>{key}</kbd> {action}
+              <kbd>{key.toUpperCase()}</kbd> {action}
             </span>
           ),
       )}

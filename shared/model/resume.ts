@@ -1,8 +1,8 @@
 /** What each placeholder in a resume command stands for. */
 export const PLACEHOLDERS = {
-  nativeId: "the run's id in its own program",
-  sessionId: "the run's id in Stepback",
-  store: "the store's file or folder",
+  nativeId: 'the run’s id in its own program',
+  sessionId: 'the run’s id in Stepback',
+  store: 'the store’s file or folder',
   cwd: 'the folder that the run recorded',
 } as const;
 export type Placeholder = keyof typeof PLACEHOLDERS;
