@@ -29,16 +29,19 @@ export function SessionTitle({ session: { id, title, pinned } }: { session: Sess
 
   if (editing) {
     return (
-      <input
-        ref={selectAll}
-        className="input title-input"
-        aria-label="Title"
-        placeholder="Leave it empty for the agent’s own title"
-        maxLength={TITLE_LENGTH}
-        defaultValue={title}
-        onBlur={(event) => finish(event.target.value)}
-        onKeyDown={onKeyDown}
-      />
+      <>
+        <h1 className="visually-hidden">{title}</h1>
+        <input
+          ref={selectAll}
+          className="input title-input"
+          aria-label="Title"
+          placeholder="Leave it empty for the agent’s own title"
+          maxLength={TITLE_LENGTH}
+          defaultValue={title}
+          onBlur={(event) => finish(event.target.value)}
+          onKeyDown={onKeyDown}
+        />
+      </>
     );
   }
   return (
