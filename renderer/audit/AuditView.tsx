@@ -5,7 +5,7 @@ import { APPROVAL_STATES, type Approval, type ApprovalState } from '#shared/mode
 import { useApi } from '../api/queries.ts';
 import { useVirtualPages } from '../api/virtual-pages.ts';
 import { lookOf, STATE_LOOKS, verdictOf } from '../approvals/looks.ts';
-import { ROW_HEIGHT, RowContent, whatIsAsked } from '../inbox/rows.tsx';
+import { ROW_HEIGHT, requestRow } from '../inbox/rows.tsx';
 import { FilterSelect } from '../ui/FilterSelect.tsx';
 import { Listbox, type OptionLook } from '../ui/Listbox.tsx';
 import { Split } from '../ui/Split.tsx';
@@ -18,25 +18,17 @@ import './audit.css';
 const PAGE_SIZE = 50;
 
 function auditRow(approval: Approval): OptionLook {
-  const { id, state, decidedBy } = approval;
+  const { state, decidedBy } = approval;
   const verdict = verdictOf(approval);
-  return {
-    key: id,
-    className: 'list-row inbox-row',
-    state,
-    content: (
-      <RowContent
-        {...whatIsAsked(approval)}
-        look={verdict ?? lookOf(approval)}
-        notes={[
-          verdict && STATE_LOOKS[state].label,
-          decidedBy && `decided by ${describeActor(decidedBy)}`,
-          approval.sessionTitle,
-        ]}
-        time={<Ago at={approval.updatedAt} />}
-      />
-    ),
-  };
+  return requestRow(approval, {
+    look: verdict ?? lookOf(approval),
+    notes: [
+      verdict && STATE_LOOKS[state].label,
+      decidedBy && `decided by ${describeActor(decidedBy)}`,
+      approval.sessionTitle,
+    ],
+    time: <Ago at={approval.updatedAt} />,
+  });
 }
 
 interface AuditListProps {

@@ -29,7 +29,7 @@ interface RowProps {
   time: ReactNode;
 }
 
-export function RowContent({ title, look, summary, prose, notes, time }: RowProps): ReactNode {
+function RowContent({ title, look, summary, prose, notes, time }: RowProps): ReactNode {
   return (
     <>
       <div className="row">
@@ -47,33 +47,31 @@ export function RowContent({ title, look, summary, prose, notes, time }: RowProp
   );
 }
 
-/** The row's first two lines. */
-export function whatIsAsked(approval: Approval): Pick<RowProps, 'title' | 'summary' | 'prose'> {
+/** A row that starts with what is asked. */
+export function requestRow(approval: Approval, rest: Pick<RowProps, 'look' | 'notes' | 'time'>): OptionLook {
   const [first] = approval.calls;
   return {
-    title: approvalTitle(approval),
-    summary: summarizeApproval(approval),
-    prose: !first || !!first.form,
+    key: approval.id,
+    className: 'list-row inbox-row',
+    state: approval.state,
+    content: (
+      <RowContent
+        title={approvalTitle(approval)}
+        summary={summarizeApproval(approval)}
+        prose={!first || !!first.form}
+        {...rest}
+      />
+    ),
   };
 }
 
 export function approvalRow(approval: Approval): OptionLook {
-  const { id, state, project } = approval;
-  return {
-    key: id,
-    className: 'list-row inbox-row',
-    state,
-    content: (
-      <RowContent
-        {...whatIsAsked(approval)}
-        look={outcomeOf(approval)}
-        notes={[project && baseName(project), approval.sessionTitle]}
-        time={
-          state === 'pending' ? <Elapsed since={approval.requestedAt} /> : <Ago at={approval.updatedAt} />
-        }
-      />
-    ),
-  };
+  const { state, project } = approval;
+  return requestRow(approval, {
+    look: outcomeOf(approval),
+    notes: [project && baseName(project), approval.sessionTitle],
+    time: state === 'pending' ? <Elapsed since={approval.requestedAt} /> : <Ago at={approval.updatedAt} />,
+  });
 }
 
 export function turnId({ session, mark }: Turn): string {
