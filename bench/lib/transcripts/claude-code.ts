@@ -14,7 +14,12 @@ function toolUse(run: Run): ToolUse {
   if (name === 'Bash') {
     const stdout = dice.code(40, 12_000);
     const input = { command: `npm test -- ${dice.word()}`, description: dice.prose(15, 60) };
-    return { name, input, content: stdout, toolUseResult: { stdout, stderr: '', interrupted: false, isImage: false } };
+    return {
+      name,
+      input,
+      content: stdout,
+      toolUseResult: { stdout, stderr: '', interrupted: false, isImage: false },
+    };
   }
   if (name === 'Read') {
     const content = dice.code(400, 30_000);
@@ -26,19 +31,39 @@ function toolUse(run: Run): ToolUse {
   const [oldString, newString] = [dice.code(40, 1000), dice.code(40, 2000)];
   const marked = (mark: string, text: string): string[] => text.split('\n').map((line) => mark + line);
   const [removed, added] = [marked('-', oldString), marked('+', newString)];
-  const hunk = { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines: [...removed, ...added] };
+  const hunk = {
+    oldStart: 1,
+    oldLines: removed.length,
+    newStart: 1,
+    newLines: added.length,
+    lines: [...removed, ...added],
+  };
   const originalFile = oldString + dice.code(400, 20_000);
   return {
     name,
     input: { replace_all: false, file_path: filePath, old_string: oldString, new_string: newString },
     content: `The file ${filePath} has been updated successfully.`,
-    toolUseResult: { filePath, oldString, newString, originalFile, structuredPatch: [hunk], replaceAll: false },
+    toolUseResult: {
+      filePath,
+      oldString,
+      newString,
+      originalFile,
+      structuredPatch: [hunk],
+      replaceAll: false,
+    },
   };
 }
 
 export function claudeCode(run: Run): Dialect {
   const { dice, cwd, id: sessionId } = run;
-  const common = { userType: 'external', entrypoint: 'cli', cwd, sessionId, version: '2.1.358', gitBranch: 'main' };
+  const common = {
+    userType: 'external',
+    entrypoint: 'cli',
+    cwd,
+    sessionId,
+    version: '2.1.358',
+    gitBranch: 'main',
+  };
   let parentUuid: string | null = null;
   let promptId = '';
 
@@ -67,7 +92,12 @@ export function claudeCode(run: Run): Dialect {
         service_tier: 'standard',
         cache_creation: { ephemeral_1h_input_tokens: 0, ephemeral_5m_input_tokens: cacheWrite },
       };
-      const head = { id: `msg_${dice.noise(24)}`, type: 'message', role: 'assistant', model: 'claude-opus-5-6' };
+      const head = {
+        id: `msg_${dice.noise(24)}`,
+        type: 'message',
+        role: 'assistant',
+        model: 'claude-opus-5-6',
+      };
       const tail = { stop_reason: endsTurn ? 'end_turn' : 'tool_use', stop_sequence: null, usage };
       const request = { requestId: `req_${dice.noise(24)}`, requestRef: dice.uuid(), effort: 'medium' };
       const block = (content: object): void =>
@@ -75,7 +105,8 @@ export function claudeCode(run: Run): Dialect {
 
       if (dice.fraction() < 0.4)
         block({ type: 'thinking', thinking: dice.prose(60, 3000), signature: dice.noise(400, 'base64') });
-      if (endsTurn || dice.fraction() < 0.5) block({ type: 'text', text: dice.prose(40, endsTurn ? 3000 : 400) });
+      if (endsTurn || dice.fraction() < 0.5)
+        block({ type: 'text', text: dice.prose(40, endsTurn ? 3000 : 400) });
       if (endsTurn) return;
       const { name, input, content, toolUseResult } = toolUse(run);
       const id = `toolu_${dice.noise(24)}`;

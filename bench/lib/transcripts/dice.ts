@@ -79,7 +79,8 @@ export class Dice {
 
   #corpus(line: () => string): string {
     const lines: string[] = [];
-    for (let length = 0; length < CORPUS_CHARACTERS / 2; length += lines.at(-1)?.length ?? 0) lines.push(line());
+    for (let length = 0; length < CORPUS_CHARACTERS / 2; length += lines.at(-1)?.length ?? 0)
+      lines.push(line());
     return lines.join('');
   }
 }

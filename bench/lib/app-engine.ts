@@ -1,0 +1,14 @@
+import { join } from 'node:path';
+import { openEngine, type Engine } from '#core/engine.ts';
+
+const ROOT = join(import.meta.dirname, '..', '..');
+
+/** As the app has it, reading stores in the built worker thread. */
+export function appEngine(libraryPath: string): Engine {
+  return openEngine({
+    libraryPath,
+    examplesPath: join(ROOT, 'examples'),
+    actor: 'bench',
+    syncWorkerUrl: join(ROOT, 'dist', 'cli', 'sync-worker.js'),
+  });
+}
