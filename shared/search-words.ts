@@ -8,6 +8,8 @@ const PUNCTUATION = String.raw`[!-\/:-\x60\{-~]+`;
 
 const UNSPACED_RUN = new RegExp(`[${UNSPACED}]+`, 'gu');
 const PIECE = new RegExp(`(?<unspaced>[${UNSPACED}]+)|${LETTER}+`, 'gu');
+/** Much quicker to look for than the scripts themselves, of which Thai comes first. */
+const MAY_BE_UNSPACED = /[\u0e00-\u1fff\u2e80-\uffff]/;
 const BEYOND_ASCII = /\P{ASCII}/gu;
 const PART_OF_A_WORD = /^(?!\p{Default_Ignorable_Code_Point})[\p{L}\p{N}\p{M}]+$/u;
 const ACCENT = /[\u0300-\u036f]/g;
@@ -40,7 +42,9 @@ function pairsOf(run: string): string[] {
 
 /** Text whose terms are separated by ASCII spaces and punctuation. */
 export function indexableText(text: string): string {
-  return fold(text).replace(UNSPACED_RUN, (run) => ` ${pairsOf(run).join(' ')} `);
+  const folded = fold(text);
+  if (!MAY_BE_UNSPACED.test(folded)) return folded;
+  return folded.replace(UNSPACED_RUN, (run) => ` ${pairsOf(run).join(' ')} `);
 }
 
 export interface Term {
