@@ -89,8 +89,8 @@ test('sweeping removes unshared content from the file, and keeps a record whose 
   const library = new Library(libraryPath);
   const [shared, secret] = [seededText(1, 5000), seededText(2, 200)];
   const kept = library.write(() => {
-    const base = library.content.put(Buffer.from(shared + secret), () => null);
-    return library.content.put(Buffer.from(`${shared}!`), () => base);
+    const base = library.content.put(Buffer.from(shared + secret));
+    return library.content.put(Buffer.from(`${shared}!`), { findBase: () => base });
   });
   const [oldPack] = library.history.column('SELECT data FROM packs');
   library.write(() => library.content.sweep(`SELECT ${kept}`));

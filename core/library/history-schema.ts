@@ -34,7 +34,8 @@ CREATE TABLE problems (
 CREATE TABLE packs (key INTEGER PRIMARY KEY AUTOINCREMENT, data BLOB NOT NULL);
 CREATE TABLE records (
   key INTEGER PRIMARY KEY AUTOINCREMENT,
-  hash BLOB NOT NULL UNIQUE,
+  -- Null for a record that nothing is expected to share.
+  hash BLOB,
   size INTEGER NOT NULL,
   pack INTEGER NOT NULL,
   start INTEGER NOT NULL,
@@ -43,6 +44,7 @@ CREATE TABLE records (
   base INTEGER,
   depth INTEGER NOT NULL
 );
+CREATE UNIQUE INDEX records_by_hash ON records (hash) WHERE hash IS NOT NULL;
 
 CREATE TABLE sessions (
   key INTEGER PRIMARY KEY,

@@ -40,6 +40,8 @@ export interface Part {
   base?: string;
   /** Keep the record that this one replaces, if they differ, as an earlier revision. */
   keepReplaced?: boolean;
+  /** It is a line of a journal, which no other checkpoint repeats, so the library need not look for its like. */
+  unique?: boolean;
 }
 
 /** What a checkpoint holds beside its items. Yielding it replaces all of it. */

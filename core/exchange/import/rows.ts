@@ -127,7 +127,7 @@ export function writeStep(
   const place = [session.key, findCheckpoint(library, session, nativeId)?.key ?? null];
   history.run('DELETE FROM revisions WHERE session = ? AND checkpoint = ?', ...place);
   for (const { key, replacedAt, native } of entry.revisions) {
-    const record = content.put(bytesOf(native, NO_BYTES), () => null);
+    const record = content.put(bytesOf(native, NO_BYTES));
     history.run(
       'INSERT OR IGNORE INTO revisions VALUES (?, ?, ?, ?, ?, ?)',
       ...place,

@@ -6,13 +6,26 @@ import { decodeDelta, diffBytes, encodeDelta, rebuild, type DeltaStep } from './
 import { Packs, type PackPlace } from './packs.ts';
 
 const MIN_DELTA_BYTES = 1024;
+/** Hashes fall all over their index, so each one costs its commit a page. A large record is worth that. */
+const ALWAYS_SHARED_BYTES = 64 * 2 ** 10;
 const CACHE_BYTES = 16 * 2 ** 20;
 
 interface RecordRow extends PackPlace {
   key: number;
+  hash: Buffer | null;
   size: number;
   base: number | null;
   depth: number;
+}
+
+/** What is known of the records that a new one may resemble. */
+export interface Kinship {
+  /** The one that has its place now. */
+  replaces?: number | null;
+  /** No other is expected to be like it. */
+  unique?: boolean;
+  /** Asked for a like record only when that could pay. */
+  findBase?(): number | null;
 }
 
 /** Reading a record walks its chain, so a chain may only be long where that is small beside the record itself. */
@@ -32,28 +45,43 @@ export class ContentStore {
     this.#packs = new Packs(db);
   }
 
-  /** Returns the record's key. `findBase` is asked for a like record only when that could pay. */
-  put(content: Uint8Array, findBase: () => number | null): number {
+  /** Returns the record's key. */
+  put(content: Uint8Array, { replaces = null, unique = false, findBase }: Kinship = {}): number {
     const bytes = Buffer.from(content.buffer, content.byteOffset, content.length);
-    const digest = hash('sha256', bytes, 'buffer').subarray(0, 16);
-    const [known] = this.#db.column<number>('SELECT key FROM records WHERE hash = ?', digest);
+    const digest =
+      unique && bytes.length < ALWAYS_SHARED_BYTES ? null : hash('sha256', bytes, 'buffer').subarray(0, 16);
+    if (replaces !== null && this.#holds(replaces, bytes, digest)) return replaces;
+    const [known] = digest ? this.#db.column<number>('SELECT key FROM records WHERE hash = ?', digest) : [];
     if (known !== undefined) return known;
 
-    const base = bytes.length >= MIN_DELTA_BYTES ? findBase() : null;
+    const base = bytes.length < MIN_DELTA_BYTES ? null : (replaces ?? (unique ? null : findBase?.()) ?? null);
     const depth = base === null ? 0 : this.#row(base).depth + 1;
     const delta =
       base !== null && depth <= maxDepth(bytes.length) ? encodeDelta(diffBytes(this.get(base), bytes)) : null;
-    const stored =
-      delta && delta.length < bytes.length / 2
-        ? { ...this.#packs.append(delta), base, depth }
-        : { ...this.#packs.append(bytes), base: null, depth: 0 };
-    const key = this.#db.insert('records', { hash: digest, size: bytes.length, ...stored });
+    const isDelta = delta !== null && delta.length < bytes.length / 2;
+    const { pack, start, length } = this.#packs.append(isDelta ? delta : bytes);
+    const { lastInsertRowid } = this.#db.run(
+      'INSERT INTO records (hash, size, pack, start, length, base, depth) VALUES (?, ?, ?, ?, ?, ?, ?)',
+      digest,
+      bytes.length,
+      pack,
+      start,
+      length,
+      isDelta ? base : null,
+      isDelta ? depth : 0,
+    );
+    const key = Number(lastInsertRowid);
     if (base !== null) this.#recent.set(key, bytes);
     return key;
   }
 
-  putJson(value: unknown, findBase: () => number | null): number {
-    return this.put(Buffer.from(JSON.stringify(value)), findBase);
+  putJson(value: unknown, kinship: Kinship): number {
+    return this.put(Buffer.from(JSON.stringify(value)), kinship);
+  }
+
+  /** Records that `write` puts are compressed together, so that text which they share takes its space once. */
+  together<Result>(write: () => Result): Result {
+    return this.#packs.together(write);
   }
 
   /** The result may be shared with a cache: do not change it. */
@@ -103,11 +131,14 @@ export class ContentStore {
     this.#recent.clear();
   }
 
+  #holds(key: number, bytes: Buffer, digest: Buffer | null): boolean {
+    const row = this.#row(key);
+    if (row.size !== bytes.length) return false;
+    return row.hash && digest ? row.hash.equals(digest) : this.get(key).equals(bytes);
+  }
+
   #row(key: number): RecordRow {
-    const row = this.#db.get<RecordRow>(
-      'SELECT key, size, pack, start, length, base, depth FROM records WHERE key = ?',
-      key,
-    );
+    const row = this.#db.get<RecordRow>('SELECT * FROM records WHERE key = ?', key);
     if (!row) throw new Error('A record is missing from the library.');
     return row;
   }

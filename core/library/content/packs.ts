@@ -17,6 +17,7 @@ export class Packs {
   readonly #db: Database;
   readonly #cache = new ByteCache(CACHE_BYTES);
   #open: { key: number; pieces: Map<number, Buffer>; length: number } | null = null;
+  #heldOpen = false;
 
   constructor(db: Database) {
     this.#db = db;
@@ -29,8 +30,21 @@ export class Packs {
     const place = { pack: this.#open.key, start: this.#open.length, length: bytes.length };
     this.#open.pieces.set(place.start, bytes);
     this.#open.length += bytes.length;
-    if (this.#open.length >= PACK_BYTES) this.flush();
+    if (bytes.length >= PACK_BYTES || !this.#heldOpen) this.#flushIfFull();
     return place;
+  }
+
+  /** Keeps the open pack from ending between the records that `write` appends, unless one is large. */
+  together<Result>(write: () => Result): Result {
+    this.#heldOpen = true;
+    const result = write();
+    this.#heldOpen = false;
+    this.#flushIfFull();
+    return result;
+  }
+
+  #flushIfFull(): void {
+    if (this.#open && this.#open.length >= PACK_BYTES) this.flush();
   }
 
   read({ pack, start, length }: PackPlace): Buffer {
@@ -61,6 +75,7 @@ export class Packs {
 
   forget(): void {
     this.#open = null;
+    this.#heldOpen = false;
     this.#cache.clear();
   }
 }

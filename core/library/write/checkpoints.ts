@@ -78,7 +78,10 @@ export function writeCheckpoint(
   else if (update.body) {
     const { state = null } = update.body;
     columns.stateDigest = state === null ? null : valueDigest(state);
-    columns.body = content.putJson(update.body, () => previous?.body ?? relative()?.body ?? null);
+    columns.body = content.putJson(update.body, {
+      replaces: previous?.body,
+      findBase: () => relative()?.body ?? null,
+    });
   }
 
   if (!previous) {

@@ -1,4 +1,5 @@
 import type { Part } from '#core/sources/updates.ts';
+import type { Kinship } from '../content/content-store.ts';
 import type { PartRow } from '../history-schema.ts';
 import type { Library } from '../library.ts';
 
@@ -26,14 +27,20 @@ export function writeParts({ history, content }: Library, owner: PartOwner, part
 
   for (const part of parts) {
     const previous = owner.isNew ? undefined : find(owner.checkpoint, part.key);
-    const like = (column: 'native' | 'items') => (): number | null =>
-      previous?.[column] ?? find(owner.findRelative(part.base), part.key)?.[column] ?? null;
+    const kinship = (column: 'native' | 'items'): Kinship => ({
+      replaces: previous?.[column],
+      unique: part.unique,
+      findBase: () => find(owner.findRelative(part.base), part.key)?.[column] ?? null,
+    });
 
     const sortOrder = part.order ?? previous?.sortOrder ?? 0;
     const type = part.native?.type ?? previous?.type ?? null;
-    const native = part.native ? content.put(part.native.bytes, like('native')) : (previous?.native ?? null);
+    let native = previous?.native ?? null;
     let items = part.items ? null : (previous?.items ?? null);
-    if (part.items?.length) items = content.putJson(part.items, like('items'));
+    content.together(() => {
+      if (part.native) native = content.put(part.native.bytes, kinship('native'));
+      if (part.items?.length) items = content.putJson(part.items, kinship('items'));
+    });
 
     itemsChanged ||= items !== (previous?.items ?? null);
     const sameRecords = previous?.native === native && previous.items === items;

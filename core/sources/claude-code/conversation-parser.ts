@@ -116,7 +116,7 @@ export class ConversationParser implements TranscriptParser<FileState> {
     const placement = this.#outline.place(entry);
     if (!placement) {
       noteBookkeeping(state.facts, entry);
-      gathered.parts.push({ key: `line:${order}`, order, native });
+      gathered.parts.push({ key: `line:${order}`, order, native, unique: true });
       return;
     }
 
@@ -137,6 +137,7 @@ export class ConversationParser implements TranscriptParser<FileState> {
       order,
       native,
       items: items.length > 0 ? items : undefined,
+      unique: true,
     });
     if (entry.kind === 'results')
       gathered.parts.push(...items.flatMap((item) => this.#withWholeOutput(item, entry)));

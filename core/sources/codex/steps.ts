@@ -121,8 +121,10 @@ export class Steps {
       : items;
     const step = this.state.step ?? (shown.length > 0 ? this.open('opening') : null);
     const native = { type: 'json', bytes };
-    if (step) this.update(step.id).parts.push({ key: String(order), order, native, items: shown });
-    else if (!this.replaying) this.#loose.push({ key: `${name?.rollout}:${order}`, order, native });
+    if (step)
+      this.update(step.id).parts.push({ key: String(order), order, native, items: shown, unique: true });
+    else if (!this.replaying)
+      this.#loose.push({ key: `${name?.rollout}:${order}`, order, native, unique: true });
   }
 
   /** Changes what an earlier line shows. */

@@ -1,0 +1,62 @@
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { transcriptIn } from '#testing/claude-transcript.ts';
+import { event, rootWith, turn } from '#testing/codex.ts';
+import { scratchEngine } from '#testing/engine.ts';
+import { scratchFolder } from '#testing/scratch.ts';
+import { line, say, scriptedEngine } from '#testing/scripted-source.ts';
+import { seededText } from '#testing/seeded-text.ts';
+import { Library } from './library.ts';
+
+function historyOf(path) {
+  const library = new Library(path);
+  onTestFinished(() => library.close());
+  return library.history;
+}
+
+async function imported(root) {
+  const libraryPath = join(scratchFolder(), 'library.sqlite');
+  await scratchEngine({ libraryPath }).call('stores.add', { paths: [root] });
+  return historyOf(libraryPath);
+}
+
+function claudeRoot(lengths) {
+  const root = scratchFolder();
+  const file = transcriptIn(root);
+  file.user('Start');
+  for (const [index, length] of lengths.entries()) file.say(`response-${index}`, seededText(index, length));
+  return root;
+}
+
+const HASHED = 'SELECT count(hash) AS hashed, count(*) AS records FROM records';
+
+test('only the large lines of a transcript enter the index of hashes, whose cost grows with the library', async () => {
+  const claude = await imported(claudeRoot([10, 5000, 100_000]));
+  expect(claude.get(HASHED)).toEqual({ hashed: 2, records: 8 });
+  const codex = await imported(rootWith([...turn(1, 'Start'), event('task_complete')]));
+  expect(
+    codex.count('SELECT count(*) FROM parts JOIN records ON key IN (native, items) WHERE hash IS NULL'),
+  ).toBe(6);
+  expect(codex.all('EXPLAIN QUERY PLAN SELECT key FROM records WHERE hash = ?', 'x')).toMatchObject([
+    { detail: expect.stringContaining('records_by_hash') },
+  ]);
+});
+
+test("an item's text takes no space beside its line, wherever a pack ends", async () => {
+  const history = await imported(claudeRoot(Array(20).fill(55_000)));
+  // The text is six bits to a character.
+  expect(history.count('SELECT sum(length(data)) FROM packs')).toBeLessThan(20 * 55_000 * 0.78);
+});
+
+test('a line that is read again adds no record, and one that changed replaces it', async () => {
+  const { engine, feed, libraryPath } = await scriptedEngine();
+  const saying = (text, unique) => ({
+    ref: { nativeId: 'run' },
+    checkpoints: line(1, () => ({ parts: [{ key: 'a', unique, items: [say(text)] }] })),
+  });
+  const history = historyOf(libraryPath);
+  await feed(saying('otter', true), saying('otter', true), saying('otter', false));
+  expect(history.get(HASHED)).toEqual({ hashed: 0, records: 1 });
+  await feed(saying('heron', true));
+  expect((await engine.call('checkpoints.get', { id: 'c0' })).items).toEqual([say('heron')]);
+});
