@@ -82,11 +82,11 @@ export function claudeCode(run: Run): Dialect {
       run.add({ type: 'last-prompt', lastPrompt: content.slice(0, 200), sessionId });
     },
     respond(endsTurn) {
-      const cacheWrite = dice.skewed(100, 8000);
+      const { cached, added: cacheWrite } = run.request();
       const usage = {
         input_tokens: dice.between(1, 500),
         cache_creation_input_tokens: cacheWrite,
-        cache_read_input_tokens: dice.between(4000, 150_000),
+        cache_read_input_tokens: cached,
         output_tokens: dice.skewed(20, 2000),
         server_tool_use: { web_search_requests: 0, web_fetch_requests: 0 },
         service_tier: 'standard',

@@ -78,8 +78,8 @@ export function codex(run: Run): Dialect {
       shown({ type: 'UserMessage', id: dice.uuid(), content: [{ type: 'text', text }] });
     },
     respond(endsTurn) {
-      const [cached, output] = [dice.between(4000, 150_000), dice.skewed(20, 2000)];
-      const input = cached + dice.skewed(100, 8000);
+      const { cached, added } = run.request();
+      const [input, output] = [cached + added, dice.skewed(20, 2000)];
       Object.assign(total, {
         input: total.input + input,
         cached: total.cached + cached,

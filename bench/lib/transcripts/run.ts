@@ -1,5 +1,8 @@
 import type { Dice } from './dice.ts';
 
+const FIRST_CONTEXT_TOKENS = 12_000;
+const MAX_CONTEXT_TOKENS = 180_000;
+
 /** One session's file, as it is being made. */
 export class Run {
   readonly dice: Dice;
@@ -8,6 +11,7 @@ export class Run {
   readonly lines: string[] = [];
   characters = 0;
   now: number;
+  #contextTokens = FIRST_CONTEXT_TOKENS;
 
   constructor(dice: Dice, startedAt: number) {
     this.dice = dice;
@@ -25,6 +29,14 @@ export class Run {
     const line = `${JSON.stringify(record)}\n`;
     this.lines.push(line);
     this.characters += line.length;
+  }
+
+  /** The tokens of the next request: those that the last one left in the cache, and those since. */
+  request(): { cached: number; added: number } {
+    const cached = this.#contextTokens < MAX_CONTEXT_TOKENS ? this.#contextTokens : FIRST_CONTEXT_TOKENS;
+    const added = this.dice.skewed(100, 8000);
+    this.#contextTokens = cached + added;
+    return { cached, added };
   }
 
   path(): string {
