@@ -10,7 +10,7 @@ const UNSPACED_RUN = new RegExp(`[${UNSPACED}]+`, 'gu');
 const PIECE = new RegExp(`(?<unspaced>[${UNSPACED}]+)|${LETTER}+`, 'gu');
 /** Much quicker to look for than the scripts themselves, of which Thai comes first. */
 const MAY_BE_UNSPACED = /[\u0e00-\u1fff\u2e80-\uffff]/;
-const BEYOND_ASCII = /\P{ASCII}/gu;
+const BEYOND_ASCII = /[\u0080-\uffff]+/g;
 const PART_OF_A_WORD = /^(?!\p{Default_Ignorable_Code_Point})[\p{L}\p{N}\p{M}]+$/u;
 const ACCENT = /[\u0300-\u036f]/g;
 
@@ -25,14 +25,19 @@ function foldCharacter(character: string): string {
   return plain.length === character.length && PART_OF_A_WORD.test(plain) ? plain : character;
 }
 
-/** Lower case, without accents, and with ASCII in place of other punctuation. Every offset stays the same. */
-function fold(text: string): string {
-  const folded = text.replace(BEYOND_ASCII, (character) => {
+function foldRun(run: string): string {
+  let folded = '';
+  for (const character of run) {
     const known = foldedCharacters.get(character) ?? foldCharacter(character);
     foldedCharacters.set(character, known);
-    return known;
-  });
-  return folded.toLowerCase();
+    folded += known;
+  }
+  return folded;
+}
+
+/** Lower case, without accents, and with ASCII in place of other punctuation. Every offset stays the same. */
+function fold(text: string): string {
+  return text.replace(BEYOND_ASCII, foldRun).toLowerCase();
 }
 
 /** Each character with the next. The last stands alone, so that every character starts a term. */
