@@ -16,6 +16,8 @@ export interface Schema {
 }
 
 const LOCK_WAIT_MS = 30_000;
+/** 16 MB of log. Each checkpoint waits twice for the disk, and copies a page once however often it changed. */
+const CHECKPOINT_PAGES = 4000;
 
 /** One of the library's own SQLite files, with its statements prepared once. */
 export class Database {
@@ -152,6 +154,7 @@ function open(path: string, schema: Schema): Sqlite.Database {
     if (outdated) sqlite.pragma('auto_vacuum = INCREMENTAL');
     switchToWal(sqlite);
     sqlite.pragma(`synchronous = ${schema.synchronous}`);
+    sqlite.pragma(`wal_autocheckpoint = ${CHECKPOINT_PAGES}`);
     sqlite.pragma('foreign_keys = ON');
     sqlite.pragma('secure_delete = ON');
     // SQLite's own lower() knows only ASCII.

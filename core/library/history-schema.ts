@@ -189,10 +189,9 @@ CREATE TABLE responses (
   cacheRead INTEGER NOT NULL,
   cacheWrite INTEGER NOT NULL,
   output INTEGER NOT NULL,
-  reasoning INTEGER NOT NULL,
-  PRIMARY KEY (session, response)
-) WITHOUT ROWID;
-CREATE INDEX responses_by_key ON responses (response);
+  reasoning INTEGER NOT NULL
+);
+CREATE UNIQUE INDEX responses_by_key ON responses (response, session);
 CREATE INDEX responses_by_checkpoint ON responses (session, checkpoint);
 `;
 

@@ -1,11 +1,12 @@
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { transcriptIn } from '#testing/claude-transcript.ts';
 import { event, rootWith, turn } from '#testing/codex.ts';
 import { scratchEngine } from '#testing/engine.ts';
 import { scratchFolder } from '#testing/scratch.ts';
 import { line, say, scriptedEngine } from '#testing/scripted-source.ts';
 import { seededText } from '#testing/seeded-text.ts';
+import { Database } from './database.ts';
 import { Library } from './library.ts';
 
 function historyOf(path) {
@@ -59,4 +60,30 @@ test('a line that is read again adds no record, and one that changed replaces it
   expect(history.get(HASHED)).toEqual({ hashed: 0, records: 1 });
   await feed(saying('heron', true));
   expect((await engine.call('checkpoints.get', { id: 'c0' })).items).toEqual([say('heron')]);
+});
+
+test("settling a batch's usage takes two statements, and neither reads the session's other responses", async () => {
+  const { feed } = await scriptedEngine();
+  const tokens = { input: 1, cacheRead: 0, cacheWrite: 0, output: 1, reasoning: 0 };
+  const usage = line(50).map(({ nativeId: key }) => ({
+    key,
+    usage: tokens,
+    checkpoint: null,
+    at: 0,
+    model: null,
+  }));
+  const [rows, columns] = [vi.spyOn(Database.prototype, 'all'), vi.spyOn(Database.prototype, 'column')];
+  onTestFinished(() => void vi.restoreAllMocks());
+  await feed({ ref: { nativeId: 'run' }, usage });
+
+  const ofResponses = ([sql]) => sql.includes('FROM responses');
+  expect(rows.mock.calls.filter(ofResponses)).toEqual([]);
+  const plans = columns.mock.calls
+    .filter(ofResponses)
+    .map(([sql, ...parameters]) => columns.mock.contexts[0].all(`EXPLAIN QUERY PLAN ${sql}`, ...parameters))
+    .map((plan) => plan.map((step) => step.detail).join());
+  expect(plans).toEqual([
+    expect.stringContaining('responses_by_key (response=?)'),
+    expect.stringContaining('usage_slots_by_session (session=?)'),
+  ]);
 });

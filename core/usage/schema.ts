@@ -25,7 +25,7 @@ const SUBTRACT_OLD = `
   WHERE ${OLD_SLOT};`;
 
 export const USAGE_TABLES = `
--- Owned responses, added up as far as a day in any time zone and a price allow. Reports read only this.
+-- Owned responses, added up as far as a day in any time zone and a price allow. Reports and sessions' totals read only this.
 CREATE TABLE usage_slots (
   slot INTEGER NOT NULL,
   session INTEGER NOT NULL,
@@ -36,6 +36,7 @@ CREATE TABLE usage_slots (
   ${COUNTS.map((count) => `${count} INTEGER NOT NULL`).join()},
   PRIMARY KEY (slot, session, model, tier)
 ) WITHOUT ROWID;
+CREATE INDEX usage_slots_by_session ON usage_slots (session);
 CREATE TRIGGER response_added AFTER INSERT ON responses BEGIN ${ADD_NEW} END;
 CREATE TRIGGER response_changed AFTER UPDATE ON responses BEGIN ${SUBTRACT_OLD} ${ADD_NEW} END;
 CREATE TRIGGER response_deleted AFTER DELETE ON responses BEGIN ${SUBTRACT_OLD} END;

@@ -66,12 +66,19 @@ export class UsageLedger {
 
   /** Returns the ids of the sessions whose totals were worked out again. */
   settle(): string[] {
-    for (const response of this.#responses) this.#assignOwner(response);
+    // Nearly all have one holder, which already owns them.
+    const unsettled = this.#library.history.column<string>(
+      `SELECT response FROM responses WHERE response IN (SELECT value FROM json_each(?))
+       GROUP BY response HAVING count(*) > 1 OR owned = (origin IS ?)`,
+      JSON.stringify([...this.#responses]),
+      AN_ANCESTOR,
+    );
+    for (const response of unsettled) this.#assignOwner(response);
     return [...this.#sessions].flatMap((key) =>
       this.#library.history.column<string>(
         `UPDATE sessions SET (input, cacheRead, cacheWrite, output, reasoning) =
-           (SELECT sum(input * owned), sum(cacheRead * owned), sum(cacheWrite * owned), sum(output * owned), sum(reasoning * owned)
-            FROM responses WHERE session = :key)
+           (SELECT total(input), total(cacheRead), total(cacheWrite), total(output), total(reasoning)
+            FROM usage_slots WHERE session = :key HAVING EXISTS (SELECT 1 FROM responses WHERE session = :key))
          WHERE key = :key RETURNING id`,
         { key },
       ),
