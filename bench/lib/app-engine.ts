@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { openEngine, type Engine } from '#core/engine.ts';
 
 const ROOT = join(import.meta.dirname, '..', '..');
@@ -9,6 +10,6 @@ export function appEngine(libraryPath: string): Engine {
     libraryPath,
     examplesPath: join(ROOT, 'examples'),
     actor: 'bench',
-    syncWorkerUrl: join(ROOT, 'dist', 'cli', 'sync-worker.js'),
+    syncWorkerUrl: pathToFileURL(join(ROOT, 'dist', 'cli', 'sync-worker.js')),
   });
 }
