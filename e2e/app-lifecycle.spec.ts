@@ -41,6 +41,8 @@ async function recordEvents({ window }: App, type: string) {
 
 test('a library has one instance, however its path is spelt', async ({ app, scratch, start, launch }) => {
   await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].hide());
+  // The link leads nowhere until the engine has made the library.
+  await app.call('app.info');
   const link = join(scratch.folder, 'link');
   symlinkSync(dirname(scratch.library), link);
 
@@ -131,7 +133,7 @@ test('a library that cannot be opened says why, and opens once it is mended', as
   writeFileSync(scratch.library, 'These are notes, and no database.\n'.repeat(10));
   const app = await launch();
   await expect(
-    app.window.getByText(`${scratch.library}: This is not a SQLite database.`).first(),
+    app.window.getByText(`${scratch.library}: The library is damaged: it is not a SQLite database.`).first(),
   ).toBeVisible();
 
   rmSync(scratch.library);
