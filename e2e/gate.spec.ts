@@ -56,8 +56,8 @@ test('a timeout, a crash and bad input never approve', async ({ cli }) => {
   expect((await cli.run(['approve', killed.id])).code).toBe(1);
 
   const orphan = cli.start(['gate', '--lifeline']);
-  orphan.child.stdin.write(`${request()}\n`);
-  await pendingSoon(cli);
+  orphan.child.stdin.write(`${request({ arguments: 'a\u2028b' })}\n`);
+  expect((await pendingSoon(cli))[0].calls[0].arguments).toBe('a\u2028b');
   orphan.child.stdin.end();
   expect((await orphan.ended).code).toBe(1);
   expect((await cli('audit')).map(({ state }) => state)).toEqual(['expired', 'abandoned', 'abandoned']);
@@ -65,6 +65,7 @@ test('a timeout, a crash and bad input never approve', async ({ cli }) => {
   await cli('rules', 'allow', '--tool', '*', '--everything');
   for (const [input, cause] of [
     ['', 'empty'],
+    [request({ arguments: 'x'.repeat(2 ** 26) }), 'over the limit of 64 MiB'],
     ['{"session":', 'Not valid JSON'],
     [request({ name: 3 }), '"name" is wrong'],
     [request({ arguments: undefined }), '"arguments" is missing'],

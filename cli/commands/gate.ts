@@ -1,5 +1,3 @@
-import { createInterface } from 'node:readline';
-import { buffer } from 'node:stream/consumers';
 import { GiveUp, reportLost } from '#core/approvals/direct/ask.ts';
 import { askAtGate, gateRequest, type GateAnswer, type GateRequest } from '#core/approvals/gate.ts';
 import { Library } from '#core/library/library.ts';
@@ -7,6 +5,7 @@ import { resolveLibraryPath } from '#core/library/location.ts';
 import { parseJsonBytes } from '#core/sources/kit/json-file.ts';
 import { fitShape } from '#core/sources/kit/shape.ts';
 import { messageOf } from '#shared/errors.ts';
+import { readInput } from '../input.ts';
 import { printJsonLine, printNote } from '../output.ts';
 import type { GlobalOptions } from '../run.ts';
 
@@ -18,21 +17,11 @@ export interface GateOptions extends GlobalOptions {
   lifeline?: boolean;
 }
 
-function firstLine(onEnd: () => void): Promise<Buffer> {
-  return new Promise((resolve) => {
-    createInterface(process.stdin)
-      .once('line', (line) => resolve(Buffer.from(line)))
-      .once('close', () => {
-        resolve(Buffer.alloc(0));
-        onEnd();
-      });
-  });
-}
-
 async function readRequest(lifeline: boolean, stop: AbortController): Promise<GateRequest> {
   stop.signal.addEventListener('abort', () => process.stdin.destroy());
   try {
-    const bytes = await (lifeline ? firstLine(() => stop.abort()) : buffer(process.stdin));
+    if (lifeline) process.stdin.once('end', () => stop.abort());
+    const bytes = await readInput(lifeline ? 'line' : 'all');
     const fit = fitShape(gateRequest, parseJsonBytes(bytes), 'a request');
     if (!fit.fits) throw new Error(fit.nearMiss);
     return fit.value;
