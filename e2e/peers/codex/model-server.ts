@@ -24,8 +24,8 @@ export interface ModelServer {
   requests: ModelRequest[];
   /** Queues one reply for each request to come. With none queued, a request is refused. */
   reply(...replies: Reply[]): void;
-  /** Likewise for the requests of subagents, which run beside their parent. */
-  replyToSubagent(...replies: Reply[]): void;
+  /** Likewise for the requests of subagents, which run beside their parent. A promise holds a reply back. */
+  replyToSubagent(...replies: (Reply | Promise<Reply>)[]): void;
   /** The tokens reported so far, to one thread or to all. */
   served(threadId?: string): Usage;
   close(): Promise<void>;
@@ -93,7 +93,7 @@ function eventsOf(items: ModelItem[], usage: Usage): ModelItem[] {
 
 export async function startModelServer(): Promise<ModelServer> {
   const requests: ModelRequest[] = [];
-  const queues = { main: [] as Reply[], subagent: [] as Reply[] };
+  const queues = { main: [] as Reply[], subagent: [] as (Reply | Promise<Reply>)[] };
   const served: { threadId: string; usage: Usage }[] = [];
 
   const server = createServer(async (request, response) => {
@@ -106,7 +106,7 @@ export async function startModelServer(): Promise<ModelServer> {
     const threadId = String(headers['thread-id'] ?? headers.thread_id ?? headers.session_id);
     requests.push({ model, input, threadId });
 
-    const reply = queues[headers['x-openai-subagent'] === 'collab_spawn' ? 'subagent' : 'main'].shift();
+    const reply = await queues[headers['x-openai-subagent'] === 'collab_spawn' ? 'subagent' : 'main'].shift();
     if (reply === 'hang') return;
     if (!reply) {
       const error = { type: 'invalid_request_error', message: 'The script has no reply left.' };

@@ -70,8 +70,10 @@ export async function playLegacy(codex: Codex, model: ModelServer): Promise<Reco
   await server.call('thread/rollback', { threadId: main, numTurns: 1 });
 
   model.reply(call('spawn_agent', { message: 'Check the notes', fork_context: true }), say('Asked.'));
-  model.replyToSubagent(say('They are fine.'));
-  await server.turn(main, 'Have them checked');
+  const asking = server.turn(main, 'Have them checked');
+  // A report that came during the parent's turn would make it ask the model once more.
+  model.replyToSubagent(asking.then(() => say('They are fine.')));
+  await asking;
   await expect.poll(() => model.requests.length).toBe(7);
   await server.next('turn/completed');
 
