@@ -51,11 +51,12 @@ test('by keyboard: find an error, fork with another result, run the fork, and co
 
   await keyboard.press('ControlOrMeta+3');
   await expect(window.getByRole('combobox', { name: 'Search all sessions' })).toBeFocused();
-  await keyboard.type('etimedout');
+  await keyboard.type('etimed');
   await expect(window.getByRole('listbox', { name: 'Matching steps' }).getByRole('option')).toHaveText([
     /did not answer/,
   ]);
-  await keyboard.press('Enter');
+  // With no wait for the answer to the whole word.
+  await keyboard.type('out\n');
   await expect(selectedStep(window)).toContainText('weather');
   await expect(window.getByRole('tabpanel')).toContainText('ETIMEDOUT');
 

@@ -1,6 +1,6 @@
 // oxlint-disable jsx-a11y/prefer-tag-over-role -- It is an input already; the role ties it to the list.
 import { Search, SearchX, X } from 'lucide-react';
-import { useState, type KeyboardEvent, type ReactNode } from 'react';
+import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { formatCount, plural } from '#shared/format.ts';
 import { TEXT_KINDS, type TextKind } from '#shared/model/search.ts';
 import { searchWords } from '#shared/search-words.ts';
@@ -85,10 +85,20 @@ export function SearchView(): ReactNode {
   );
   const selected = Math.min(chosen, rows.length - 1);
 
+  const hit = rows[selected];
+
+  // An Enter that comes before the answer waits for it, unless the query changes meanwhile.
+  const enteredEarly = useRef<SearchQuery | null>(null);
+  useEffect(() => {
+    if (busy) return;
+    if (hit && enteredEarly.current === query) openHit(hit);
+    enteredEarly.current = null;
+  }, [busy, hit, query]);
+
   const onKeyDown = (event: KeyboardEvent): void => {
-    const hit = rows[selected];
     if (event.nativeEvent.isComposing) return;
-    if (event.key === 'Enter' && hit && !busy) openHit(hit);
+    if (event.key === 'Enter' && busy) enteredEarly.current = query;
+    else if (event.key === 'Enter' && hit) openHit(hit);
     if (/^(Arrow|Page)/.test(event.key))
       moveByKey(event, selected, rows.length, (index) => useSearch.setState({ selected: index }));
   };
