@@ -1,8 +1,7 @@
-import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { Engine } from '#core/engine.ts';
 import { printJson, printNote, printText } from './output.ts';
-import { COMMAND_PATH, PACKAGE_FOLDER } from './package-folder.ts';
+import { INSTALLATION } from './package-folder.ts';
 import { showProgress } from './progress.ts';
 
 export interface GlobalOptions {
@@ -29,8 +28,7 @@ export async function openCommandEngine({ library }: GlobalOptions): Promise<Eng
   ]);
   return openEngine({
     libraryPath: resolveLibraryPath(library),
-    examplesPath: join(PACKAGE_FOLDER, 'examples'),
-    commandPath: COMMAND_PATH,
+    ...INSTALLATION,
     actor: 'cli',
   });
 }

@@ -1,5 +1,7 @@
 import type { ApiEvent } from '#shared/api.ts';
+import { StepbackError } from '#shared/errors.ts';
 import type { DecisionContext } from './approvals/decide.ts';
+import type { OwnCommand } from './installation.ts';
 import type { Machine } from './sources/source.ts';
 import type { StoresContext } from './sync/add-stores.ts';
 import type { LiveSync } from './sync/live-sync.ts';
@@ -7,7 +9,7 @@ import type { LiveSync } from './sync/live-sync.ts';
 /** What the API's handlers work with. */
 export interface EngineContext extends DecisionContext, StoresContext {
   examplesPath: string;
-  commandPath: string | undefined;
+  command: OwnCommand | undefined;
   /** Aborts when the engine begins to close. */
   closing: AbortSignal;
   machine: Machine;
@@ -16,4 +18,9 @@ export interface EngineContext extends DecisionContext, StoresContext {
   emit(event: ApiEvent): void;
   /** Tells this process's listeners, and other processes, of a commit. */
   announce(sessionIds: string[] | null): void;
+}
+
+export function ownCommand({ command }: EngineContext): OwnCommand {
+  if (!command) throw new StepbackError('unsupported', 'This engine does not know where its command is.');
+  return command;
 }

@@ -24,6 +24,7 @@ import { exampleHandlers } from './handlers/examples.ts';
 import { exportHandlers } from './handlers/exports.ts';
 import { forkHandlers } from './handlers/forks.ts';
 import { labelHandlers } from './handlers/labels.ts';
+import { launcherHandlers } from './handlers/launcher.ts';
 import { resumeHandlers } from './handlers/resume.ts';
 import { ruleHandlers } from './handlers/rules.ts';
 import { searchHandlers } from './handlers/search.ts';
@@ -31,6 +32,7 @@ import { storeHandlers } from './handlers/stores.ts';
 import { turnHandlers } from './handlers/turns.ts';
 import { upkeepHandlers } from './handlers/upkeep.ts';
 import { usageHandlers } from './handlers/usage.ts';
+import type { OwnCommand } from './installation.ts';
 import { libraryError } from './library/damage.ts';
 import { Library } from './library/library.ts';
 import { countUnindexed } from './library/search/indexing.ts';
@@ -44,8 +46,8 @@ export interface EngineOptions {
   libraryPath: string;
   /** The shipped `examples` folder. */
   examplesPath: string;
-  /** The script that is the `stepback` command, for `process.execPath` to run as Node. */
-  commandPath?: string;
+  /** For the demo and the launcher. */
+  command?: OwnCommand;
   /** Who the audit names for decisions made through this engine. */
   actor: string;
   /** A person sees this engine's inbox, so hooks wait for as long as it watches. */
@@ -102,7 +104,7 @@ export function openEngine(options: EngineOptions): Engine {
     syncer,
     actor,
     examplesPath,
-    commandPath: options.commandPath,
+    command: options.command,
     closing: ending.signal,
     live: null,
     machine: options.machine ?? { home: homedir(), platform: process.platform, env: process.env },
@@ -127,6 +129,7 @@ export function openEngine(options: EngineOptions): Engine {
     ...upkeepHandlers(context),
     ...ruleHandlers(context),
     ...agentHandlers(context),
+    ...launcherHandlers(context),
     ...forkHandlers(context),
     ...resumeHandlers(context),
     ...exportHandlers(context),

@@ -1,6 +1,7 @@
 // The agent's side is played as the agents do it: the command in the settings file, run by a shell.
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { launcherPath } from '#core/launcher/launcher.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { attendedSoon } from './support/attendants.ts';
 import { pendingSoon } from './support/cli.ts';
@@ -101,7 +102,7 @@ test('with nothing open, or no Stepback left, the hook says nothing and makes no
   expect(readdirSync(dirname(scratch.library))).toEqual(files);
   expect(await cli('audit')).toEqual([]);
 
-  const launcher = `${scratch.library}.hook`;
+  const launcher = launcherPath(scratch.library);
   writeFileSync(launcher, readFileSync(launcher, 'utf8').replaceAll('stepback.js', 'moved.js'));
   expect(await hook(request).ended).toMatchObject({ ...NO_DECISION, stderr: '' });
 });

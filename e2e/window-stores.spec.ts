@@ -51,7 +51,7 @@ test('a newcomer tries the examples, then adds stores in every way', async ({ la
     .getByRole('list', { name: 'Stores', exact: true })
     .getByRole('listitem')
     .filter({ hasText: usual });
-  await expect(ares).toContainText('stepback gate');
+  await expect(ares).toContainText(/stepback\S* gate/);
   await expectAccessible(window);
   await button(ares, 'Remove').click();
   await expect(ares).toBeHidden();

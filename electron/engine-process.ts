@@ -1,12 +1,13 @@
 // The utility process that holds the library, so that no query blocks the window.
 import type { Engine } from '#core/engine.ts';
 import { openLiveEngine } from '#core/host/live-engine.ts';
+import { installedAt } from '#core/installation.ts';
 import type { EngineMethod, Input } from '#shared/api.ts';
 import { parseJson } from '#shared/json.ts';
 import type { FromEngine, ToEngine } from './engine-messages.ts';
 import { replyOf } from '#core/host/reply.ts';
 
-const [libraryPath = '', examplesPath = '', commandPath] = process.argv.slice(2);
+const [libraryPath = '', appPath = '', appExecutable] = process.argv.slice(2);
 let engine: Engine | undefined;
 
 function post(message: FromEngine): void {
@@ -17,7 +18,7 @@ function post(message: FromEngine): void {
 function openedEngine(): Engine {
   const syncWorkerUrl = new URL('sync-worker.js', import.meta.url);
   return (engine ??= openLiveEngine(
-    { libraryPath, examplesPath, commandPath, actor: 'window', syncWorkerUrl },
+    { libraryPath, ...installedAt(appPath, appExecutable), actor: 'window', syncWorkerUrl },
     (event) => post({ type: 'event', event: JSON.stringify(event) }),
   ));
 }

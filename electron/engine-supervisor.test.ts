@@ -12,6 +12,7 @@ function supervise() {
   const supervisor = new EngineSupervisor(
     () => processes[processes.push(fork()) - 1]!,
     (event) => states.push(JSON.parse(event).state),
+    '/bin/stepback',
   );
   const crash = () => processes.at(-1)!.emit('exit', 1);
   return { supervisor, processes, states, crash };
@@ -38,7 +39,7 @@ test('an engine that keeps dying is left alone until a later call', async () => 
     vi.advanceTimersByTime(5000);
   }
   expect(states).toEqual([...Array(4).fill('restarting'), 'stopped']);
-  expect(await supervisor.call('app.info', '{}')).toContain('keeps stopping');
+  expect(await supervisor.call('app.info', '{}')).toMatch(/keeps stopping.*: \/bin\/stepback sync/);
   vi.advanceTimersByTime(3_600_000);
   expect(processes).toHaveLength(5);
 

@@ -19,8 +19,6 @@ const CLOSE_TIMEOUT_MS = 3000;
 
 const INTERRUPTED =
   'The engine stopped before it answered, and is being restarted. Check whether the change was made, then try again.';
-const KEEPS_STOPPING =
-  'The engine keeps stopping. Try again in half a minute, or run "stepback sync" in a terminal to see the cause.';
 
 function failure(message: string): string {
   return errorReply(new StepbackError('failed', message));
@@ -30,6 +28,7 @@ function failure(message: string): string {
 export class EngineSupervisor {
   readonly #fork: () => EngineProcess;
   readonly #emit: (event: string) => void;
+  readonly #keepsStopping: string;
   readonly #waiting = new Map<number, (reply: string) => void>();
   /** Calls made while there is no process. They have not begun, so they can wait for the next. */
   #unsent: ToEngine[] = [];
@@ -40,10 +39,11 @@ export class EngineSupervisor {
   #deaths = 0;
   #gaveUpAt: number | null = null;
 
-  /** `emit` gets the text of each `ApiEvent`. */
-  constructor(fork: () => EngineProcess, emit: (event: string) => void) {
+  /** `emit` gets the text of each `ApiEvent`. `command` is what the user types for `stepback`. */
+  constructor(fork: () => EngineProcess, emit: (event: string) => void, command: string) {
     this.#fork = fork;
     this.#emit = emit;
+    this.#keepsStopping = `The engine keeps stopping. Try again in half a minute, or see the cause in a terminal: ${command} sync`;
     this.#start();
   }
 
@@ -51,7 +51,7 @@ export class EngineSupervisor {
   async call(method: EngineMethod, input: string): Promise<string> {
     if (this.#onClosed) return failure('Stepback is closing.');
     if (this.#gaveUpAt !== null) {
-      if (Date.now() - this.#gaveUpAt < SETTLED_MS) return failure(KEEPS_STOPPING);
+      if (Date.now() - this.#gaveUpAt < SETTLED_MS) return failure(this.#keepsStopping);
       this.#start();
     }
     const message: ToEngine = { type: 'call', id: ++this.#lastId, method, input };
@@ -104,7 +104,8 @@ export class EngineSupervisor {
     if (lifetime >= SETTLED_MS) this.#deaths = 0;
     const delay = RESTART_DELAYS_MS[this.#deaths++];
     const givingUp = delay === undefined;
-    for (const resolve of this.#waiting.values()) resolve(failure(givingUp ? KEEPS_STOPPING : INTERRUPTED));
+    for (const resolve of this.#waiting.values())
+      resolve(failure(givingUp ? this.#keepsStopping : INTERRUPTED));
     this.#waiting.clear();
 
     if (givingUp) this.#gaveUpAt = Date.now();

@@ -2,6 +2,7 @@ import { watchFile } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { app, Menu, session, utilityProcess, type BrowserWindow } from 'electron';
+import { typedLauncher } from '#core/launcher/launcher.ts';
 import { resolveLibraryPath } from '#core/library/location.ts';
 import type { ApiEvent } from '#shared/api.ts';
 import { asString } from '#shared/json.ts';
@@ -19,8 +20,6 @@ import { isHostMethod } from '#core/host/request.ts';
 import { SavePaths } from '#core/host/save-paths.ts';
 
 const PAGE_FOLDER = join(import.meta.dirname, '..', 'renderer');
-const COMMAND = join(app.getAppPath(), 'bin', 'stepback.js');
-const EXAMPLES = join(app.isPackaged ? process.resourcesPath : app.getAppPath(), 'examples');
 
 function startEngine(
   window: BrowserWindow,
@@ -28,9 +27,12 @@ function startEngine(
   onEvent: (event: string) => void,
 ): EngineSupervisor {
   const entry = join(import.meta.dirname, 'engine-process.js');
+  // On macOS the engine's own executable is a helper, which cannot open a window.
+  const args = [libraryPath, app.getAppPath(), process.execPath];
   const engine = new EngineSupervisor(
-    () => utilityProcess.fork(entry, [libraryPath, EXAMPLES, COMMAND], { serviceName: 'Stepback engine' }),
+    () => utilityProcess.fork(entry, args, { serviceName: 'Stepback engine' }),
     onEvent,
+    typedLauncher(libraryPath),
   );
   app.once('will-quit', (event) => {
     event.preventDefault();

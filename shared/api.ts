@@ -14,7 +14,7 @@ import { EXPORT_FORMATS } from './model/export-formats.ts';
 import type { ExportSummary } from './model/exchange.ts';
 import type { AlignedSteps, Changes, Comparison, Relative } from './model/comparison.ts';
 import { CONTEXT_KINDS, type ContextEntry, type ContextSummary } from './model/context.ts';
-import type { Guidance } from './model/field.ts';
+import type { Guidance, Snippet } from './model/field.ts';
 import type { Editable, ForkPreview, Fork } from './model/fork.ts';
 import type { Item } from './model/item.ts';
 import type { ProgramRun, Resume, ResumeCommand } from './model/resume.ts';
@@ -49,6 +49,16 @@ export interface AppInfo {
   libraryPath: string;
   homePath: string;
   sources: SourceInfo[];
+}
+
+export interface LauncherStatus {
+  path: string;
+  /** With `other`, it starts a Stepback other than this one, which may have gone. */
+  state: 'current' | 'other' | 'missing';
+  /** What to type in a terminal for the `stepback` command on this library. */
+  command: string;
+  /** Null when it is on the engine's PATH already. */
+  addToPath: Snippet | null;
 }
 
 export interface DemoRun {
@@ -128,6 +138,9 @@ function returns<Result>() {
 /** Everything the engine can do. A session or checkpoint id may be a native id, if that is unambiguous. */
 export const ENGINE_METHODS = {
   'app.info': returns<AppInfo>()({}),
+  'launcher.get': returns<LauncherStatus>()({}),
+  /** Points the launcher at this Stepback, as opening the window or `serve` does. */
+  'launcher.write': returns<null>()({}),
 
   /** Stores in their usual places that have not been added. */
   'stores.discover': returns<FoundStore[]>()({}),

@@ -4,7 +4,7 @@ import { runDemoAgent } from '#agent/demo/agent.ts';
 import { openRun } from '#agent/run.ts';
 import type { Engine } from '#core/engine.ts';
 import { printNote } from '../output.ts';
-import { COMMAND_PATH } from '../package-folder.ts';
+import { INSTALLATION } from '../package-folder.ts';
 import type { Report } from '../run.ts';
 import { hasDesktop } from '../serve/open-browser.ts';
 import { indent } from '../text/layout.ts';
@@ -36,7 +36,7 @@ export async function demo(engine: Engine, options: { run?: string; lifeline?: b
   const { sessionId, run, folder, cwd, attended } = await engine.call('demo.prepare', { run: options.run });
   if (options.lifeline) process.stdin.on('end', () => process.exit(1)).resume();
   else if (!attended && process.stdout.isTTY && hasDesktop())
-    spawn(process.execPath, [COMMAND_PATH, `--library=${library}`], {
+    spawn(process.execPath, [INSTALLATION.command.script, `--library=${library}`], {
       stdio: 'ignore',
       detached: true,
     }).unref();

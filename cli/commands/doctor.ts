@@ -1,9 +1,11 @@
+import { spawnSync } from 'node:child_process';
 import { statfsSync, statSync } from 'node:fs';
 import type { Engine } from '#core/engine.ts';
 import { DAMAGE_ADVICE } from '#core/library/damage.ts';
 import { resolveLibraryPath } from '#core/library/location.ts';
 import { messageOf } from '#shared/errors.ts';
 import { formatBytes, plural } from '#shared/format.ts';
+import manifest from '../../package.json' with { type: 'json' };
 import { openCommandEngine, printReport, type GlobalOptions } from '../run.ts';
 import { inline, lines } from '../text/layout.ts';
 
@@ -78,6 +80,31 @@ async function checkAgents(engine: Engine): Promise<Finding[]> {
   });
 }
 
+const LAUNCHER_REPAIR = 'Opening the window, or "stepback serve", writes it again.';
+
+/** It is really run, since that shows every cause: a moved app, a Node that has gone, a disk mounted noexec. */
+async function checkLauncher(engine: Engine): Promise<Finding[]> {
+  const { path, state } = await engine.call('launcher.get', {});
+  if (state === 'missing') {
+    const isHooked = (await engine.call('agents.list', {})).some(({ hook }) => hook.installed);
+    return isHooked
+      ? [fault(`The launcher is missing, so no hook can ask: ${path}. ${LAUNCHER_REPAIR}`)]
+      : [note(`There is no launcher at ${path}. Opening the window, or "stepback serve", writes it.`)];
+  }
+  // Only a shell can start a batch file.
+  const { status, stdout, stderr, error } =
+    process.platform === 'win32'
+      ? spawnSync(`"${path}" --version`, { encoding: 'utf8', shell: true })
+      : spawnSync(path, ['--version'], { encoding: 'utf8' });
+  if (status !== 0) {
+    const [cause] = (error?.message ?? stderr).replace(/^stepback: /, '').split(/\r?\n/);
+    return [fault(`The launcher ${path} does not start Stepback. ${cause}. ${LAUNCHER_REPAIR}`)];
+  }
+  return stdout.trim() === manifest.version
+    ? [ok(`The launcher works: ${path}.`)]
+    : [note(`The launcher ${path} starts another version, ${stdout.trim()}. ${LAUNCHER_REPAIR}`)];
+}
+
 /** It opens the engine itself, because a library that will not open is one of its findings. */
 export async function doctor(options: GlobalOptions): Promise<void> {
   const findings = [ok(`Node ${process.versions.node} on ${process.platform}.`)];
@@ -87,7 +114,8 @@ export async function doctor(options: GlobalOptions): Promise<void> {
     findings.push(...(await checkLibrary(engine, resolveLibraryPath(options.library))));
     // Nothing is written to a damaged library.
     if (findings.every(({ level }) => level !== 'fault')) {
-      for (const check of [checkStores, checkAgents, checkApprovals]) findings.push(...(await check(engine)));
+      for (const check of [checkStores, checkLauncher, checkAgents, checkApprovals])
+        findings.push(...(await check(engine)));
     }
   } catch (error) {
     findings.push(fault(messageOf(error)));

@@ -8,7 +8,7 @@ import { openLiveEngine } from '#core/host/live-engine.ts';
 import { resolveLibraryPath } from '#core/library/location.ts';
 import { codeOf, StepbackError } from '#shared/errors.ts';
 import { printJson, printText } from '../output.ts';
-import { COMMAND_PATH, PACKAGE_FOLDER } from '../package-folder.ts';
+import { INSTALLATION, PACKAGE_FOLDER } from '../package-folder.ts';
 import type { GlobalOptions } from '../run.ts';
 import { randomToken } from '../serve/access.ts';
 import { openBrowser } from '../serve/open-browser.ts';
@@ -44,8 +44,7 @@ export async function serve({ library, json, port: wanted = 0, open }: ServeOpti
   const engine = openLiveEngine(
     {
       libraryPath: resolveLibraryPath(library),
-      examplesPath: join(PACKAGE_FOLDER, 'examples'),
-      commandPath: COMMAND_PATH,
+      ...INSTALLATION,
       actor: 'browser',
       syncWorkerUrl: new URL('sync-worker.js', import.meta.url),
     },

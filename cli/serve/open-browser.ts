@@ -9,7 +9,9 @@ export function hasDesktop(): boolean {
 /** A browser that does not open is no failure: the address has been printed. */
 export function openBrowser(url: string): void {
   const command = process.env.BROWSER || (OPENERS[process.platform] ?? 'xdg-open');
-  spawn(command, [url], { stdio: 'ignore', detached: true })
+  // The opener may be an editor that is built on Electron too.
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
+  spawn(command, [url], { env, stdio: 'ignore', detached: true })
     .on('error', () => {})
     .unref();
 }

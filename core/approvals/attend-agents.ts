@@ -1,7 +1,6 @@
 import type { EngineContext } from '#core/context.ts';
+import { writeLauncher } from '#core/launcher/launcher.ts';
 import { readSetting } from '#core/library/agent-settings.ts';
-import { existsSync } from 'node:fs';
-import { launcherPath, writeLauncher } from './hooks/launcher.ts';
 import { followServer } from './servers/follow.ts';
 
 export interface AgentAttendance {
@@ -12,14 +11,11 @@ export interface AgentAttendance {
 
 /** What a window or `serve` does for the agents that ask through a hook or a background server. */
 export async function attendAgents(context: EngineContext): Promise<AgentAttendance> {
-  const { library, sources, commandPath } = context;
+  const { library, sources, command } = context;
   const followed = new Map<string, AbortController>();
   let ended: Promise<unknown> = Promise.resolve();
 
-  const isHooked =
-    existsSync(launcherPath(library.path)) ||
-    sources.some(({ name }) => readSetting(library, name, 'hookTraces'));
-  if (isHooked && commandPath) await writeLauncher(library.path, commandPath).catch(console.error);
+  if (command) await writeLauncher(library.path, command).catch(console.error);
 
   function refresh(): void {
     for (const { name, server } of sources) {

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { mkdirSync, realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isAttended } from '#core/approvals/direct/attendants.ts';
-import type { EngineContext } from '#core/context.ts';
+import { ownCommand, type EngineContext } from '#core/context.ts';
 import { sessionIdOf } from '#core/library/ids.ts';
 import { companionPath } from '#core/library/location.ts';
 import { DEMO_FOLDER, registerStore } from '#core/library/stores.ts';
@@ -12,7 +12,6 @@ import { stepback } from '#core/sources/stepback/index.ts';
 import { journalPath, openJournal } from '#core/sources/stepback/journal.ts';
 import { syncStores } from '#core/sync/add-stores.ts';
 import type { DemoRun, Handlers } from '#shared/api.ts';
-import { StepbackError } from '#shared/errors.ts';
 
 const TITLE = 'Demo: fix the cart total';
 
@@ -41,13 +40,11 @@ export function demoHandlers(context: EngineContext): Handlers<'demo.prepare' | 
     'demo.prepare': ({ run }) => prepare(context, run),
 
     'demo.start': async ({ run }) => {
-      const { commandPath, library } = context;
-      if (!commandPath)
-        throw new StepbackError('unsupported', 'This engine does not know where its command is.');
+      const { executable, script } = ownCommand(context);
       const demo = await prepare(context, run);
-      const args = [commandPath, `--library=${library.path}`, 'demo', `--run=${demo.run}`, '--lifeline'];
+      const args = [script, `--library=${context.library.path}`, 'demo', `--run=${demo.run}`, '--lifeline'];
       const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
-      const child = spawn(process.execPath, args, {
+      const child = spawn(executable, args, {
         env,
         stdio: ['pipe', 'ignore', 'inherit'],
         windowsHide: true,

@@ -1,7 +1,7 @@
 import { openEngine, type Engine, type EngineOptions } from '#core/engine.ts';
 import type { ApiEvent } from '#shared/api.ts';
 
-type LiveOptions = Pick<EngineOptions, 'libraryPath' | 'examplesPath' | 'commandPath' | 'actor'> & {
+type LiveOptions = Pick<EngineOptions, 'libraryPath' | 'examplesPath' | 'command' | 'actor'> & {
   syncWorkerUrl: URL;
 };
 

@@ -2,10 +2,14 @@ import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 
+export function defaultLibraryPath(): string {
+  return join(envPaths('stepback', { suffix: '' }).data, 'library.sqlite');
+}
+
 /** The history file. A folder stands for the `library.sqlite` in it. */
 export function resolveLibraryPath(flag?: string): string {
   const chosen = flag || process.env.STEPBACK_LIBRARY;
-  if (!chosen) return join(envPaths('stepback', { suffix: '' }).data, 'library.sqlite');
+  if (!chosen) return defaultLibraryPath();
   const namesFolder = /[/\\]$/.test(chosen) || statSync(chosen, { throwIfNoEntry: false })?.isDirectory();
   return namesFolder ? resolve(chosen, 'library.sqlite') : resolve(chosen);
 }
@@ -13,7 +17,7 @@ export function resolveLibraryPath(flag?: string): string {
 /** What is kept beside the history file. */
 export function companionPath(
   libraryPath: string,
-  name: 'approvals' | 'hook' | 'secrets' | 'examples' | 'runs' | 'signal',
+  name: 'approvals' | 'bin' | 'secrets' | 'examples' | 'runs' | 'signal',
 ): string {
   return `${libraryPath}.${name}`;
 }

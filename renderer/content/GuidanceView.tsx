@@ -1,9 +1,23 @@
 import type { ReactNode } from 'react';
-import type { Guidance } from '#shared/model/field.ts';
+import type { Guidance, Snippet } from '#shared/model/field.ts';
+import { useRunnable } from '../api/runnable.ts';
 import { CopyButton } from '../ui/Button.tsx';
 import { Callout } from '../ui/Callout.tsx';
 import { Sentences } from '../ui/Sentences.tsx';
 import { WholeCode } from './Code.tsx';
+
+function SnippetView({ label, language, code }: Snippet): ReactNode {
+  const text = useRunnable(code);
+  return (
+    <figure className="stack tight">
+      <figcaption className="heading">{label}</figcaption>
+      <div className="snippet">
+        <WholeCode text={text} language={language} />
+        <CopyButton text={text} what={label} />
+      </div>
+    </figure>
+  );
+}
 
 /** `children` go between the text and what to run. */
 export function GuidanceView({
@@ -21,14 +35,8 @@ export function GuidanceView({
         </p>
       )}
       {children}
-      {guidance.snippets?.map(({ label, language, code }, index) => (
-        <figure key={index} className="stack tight">
-          <figcaption className="heading">{label}</figcaption>
-          <div className="snippet">
-            <WholeCode text={code} language={language} />
-            <CopyButton text={code} what={label} />
-          </div>
-        </figure>
+      {guidance.snippets?.map((snippet, index) => (
+        <SnippetView key={index} {...snippet} />
       ))}
       {guidance.warning && (
         <Callout tone="warning">

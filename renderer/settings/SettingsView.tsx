@@ -9,6 +9,7 @@ import { Loaded } from '../ui/States.tsx';
 import { Switch } from '../ui/Switch.tsx';
 import { AgentSettings } from './AgentSettings.tsx';
 import { setAttention, useAttention } from './attention.ts';
+import { CommandLineSettings } from './CommandLineSettings.tsx';
 import { LibrarySettings } from './LibrarySettings.tsx';
 import { setTheme, useTheme } from './theme.ts';
 import './settings.css';
@@ -89,6 +90,7 @@ export function SettingsView(): ReactNode {
                   </Setting>
                 </div>
               </Section>
+              <CommandLineSettings />
               <AgentSettings />
               <LibrarySettings />
             </div>

@@ -11,6 +11,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { launcherPath } from '#core/launcher/launcher.ts';
 import { HOOKS } from '#core/sources/hooks.ts';
 import { SOURCES } from '#core/sources/registry.ts';
 import { scratchEngine } from '#testing/engine.ts';
@@ -21,7 +22,7 @@ function setUp(env = {}) {
   const options = {
     libraryPath: join(scratchFolder(), 'library.sqlite'),
     machine: { home, env, platform: process.platform },
-    commandPath: '/first/stepback.js',
+    command: { executable: '/node', script: '/first/stepback.js' },
   };
   const engine = scratchEngine(options);
   async function change(how, source = 'claude-code') {
@@ -130,11 +131,13 @@ test('settings that switch hooks off, and an agent without one, are explained', 
 
 test('a Stepback that has moved rewrites the launcher, and not the settings', async () => {
   const { options, change, file } = setUp();
-  const launcher = `${options.libraryPath}.hook`;
+  const launcher = launcherPath(options.libraryPath);
   const open = () =>
-    scratchEngine({ ...options, commandPath: '/second/stepback.js', attended: true }).watch();
-  await open();
-  expect(existsSync(launcher)).toBe(false);
+    scratchEngine({
+      ...options,
+      command: { executable: '/node', script: '/second/stepback.js' },
+      attended: true,
+    }).watch();
   await change('install');
   const settings = readFileSync(file, 'utf8');
   expect(readFileSync(launcher, 'utf8')).toContain('/first/');

@@ -15,14 +15,14 @@ import {
 } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { structuredPatch } from 'diff';
-import type { EngineContext } from '#core/context.ts';
+import { ownCommand, type EngineContext } from '#core/context.ts';
 import { causeOf, onFile } from '#core/file-errors.ts';
+import { hookCommand, writeLauncher } from '#core/launcher/launcher.ts';
 import { readSetting, writeSetting, type HookTrace } from '#core/library/agent-settings.ts';
 import type { Hook } from '#core/sources/asking.ts';
 import { replaceFile } from '#core/whole-file.ts';
 import { codeOf, StepbackError } from '#shared/errors.ts';
 import type { HookChange, HookPlan, HookStatus } from '#shared/model/agent.ts';
-import { hookCommand, writeLauncher } from './launcher.ts';
 import { hasHook, valueOf, withEntry, withoutHook } from './settings-text.ts';
 
 export interface HookedSource {
@@ -148,13 +148,11 @@ export async function changeHook(
   change: HookChange,
   token: string,
 ): Promise<void> {
-  const { library, commandPath } = context;
+  const { library } = context;
   const rewrite = rewriteFor(context, source, change);
   if (planOf(rewrite).token !== token) throw changedSince(rewrite.path);
   if (change === 'install') {
-    if (!commandPath)
-      throw new StepbackError('unsupported', 'This engine does not know where its command is.');
-    await writeLauncher(library.path, commandPath);
+    await writeLauncher(library.path, ownCommand(context));
     const { path, trace } = rewrite;
     const traces = readSetting(library, source.name, 'hookTraces');
     if (trace) writeSetting(library, source.name, 'hookTraces', { ...traces, [path]: trace });

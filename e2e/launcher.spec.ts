@@ -1,0 +1,45 @@
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { launcherPath, typedLauncher } from '#core/launcher/launcher.ts';
+import { expectAccessible } from './support/accessibility.ts';
+import { attendedSoon } from './support/attendants.ts';
+import { expect, test } from './support/fixtures.ts';
+import * as screen from './support/screens.ts';
+
+test('doctor explains a launcher that is missing or leads nowhere, and Settings mends it', async ({
+  scratch,
+  cli,
+  launch,
+}) => {
+  const path = launcherPath(scratch.library);
+  const doctor = async () => (await cli.run(['doctor'])).stdout;
+  expect(await doctor()).toContain(`note   There is no launcher at ${path}`);
+  await cli('hook', 'install', 'claude-code', '--yes');
+  writeFileSync(path, readFileSync(path, 'utf8').replaceAll('stepback.js', 'moved.js'));
+  expect(await doctor()).toMatch(/fault .* does not start Stepback\. .* moved or gone: .*moved\.js/);
+
+  const { window } = await launch();
+  await attendedSoon(scratch.library);
+  expect(await doctor()).toContain(`ok     The launcher works: ${path}`);
+  rmSync(path);
+  expect(await doctor()).toContain('fault  The launcher is missing, so no hook can ask');
+
+  await screen.goTo(window, 'Settings');
+  const card = window.getByRole('region', { name: 'Launcher' });
+  await expect(card).toContainText(path);
+  await expect(card).toContainText('The launcher is missing');
+  await expectAccessible(window);
+  await screen.button(card, 'Write it again').click();
+  await expect(card).not.toContainText('The launcher is missing');
+  expect(await cli('doctor')).toMatchObject({ ok: true });
+});
+
+test('a command that the window gives names the launcher', async ({ scratch, app, window }) => {
+  await screen.button(window, 'Try a demo').click();
+  await screen.expectState(screen.approvalCard(window), 'pending');
+  await screen.steps(window).first().click();
+  const dialog = await screen.forkSelectedStep(window);
+  const wanted = `${typedLauncher(scratch.library)} demo --run demo-`;
+  await expect(dialog).toContainText(wanted);
+  await screen.button(dialog, 'Copy Continue').click();
+  await expect.poll(app.clipboard).toContain(wanted);
+});
