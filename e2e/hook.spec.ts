@@ -6,6 +6,7 @@ import { expectAccessible } from './support/accessibility.ts';
 import { attendedSoon } from './support/attendants.ts';
 import { pendingSoon } from './support/cli.ts';
 import { expect, test as base } from './support/fixtures.ts';
+import { startHook } from './support/hook.ts';
 import type { Running } from './support/processes.ts';
 import * as screen from './support/screens.ts';
 
@@ -28,8 +29,7 @@ const test = base.extend<{ settings: string; hook: (input?: string, file?: strin
   },
   hook: async ({ settings, start }, provide) => {
     await provide((input = JSON.stringify(REQUEST), file = settings) => {
-      const [{ command }] = JSON.parse(readFileSync(file, 'utf8')).hooks.PermissionRequest[0].hooks;
-      return start('/bin/sh', ['-c', command], { input, env: { STEPBACK_LIBRARY: undefined, PATH: '/bin' } });
+      return startHook(start, file, { input, env: { STEPBACK_LIBRARY: undefined } });
     });
   },
 });

@@ -7,8 +7,6 @@ import { requireScratch, type Scratch } from './scratch.ts';
 export interface LaunchOptions {
   args?: string[];
   env?: Record<string, string>;
-  /** A packaged app to start in place of the checkout. */
-  executable?: string;
 }
 
 export interface App {
@@ -34,7 +32,7 @@ export function appCommand(): [command: string, args: string[]] {
 export async function launchApp(scratch: Scratch, options: LaunchOptions = {}): Promise<App> {
   const env = windowEnvironment({ ...scratch.env, ...options.env }) as Record<string, string>;
   requireScratch(env);
-  const [executablePath, args] = options.executable ? [options.executable, SANDBOX_ARGS] : appCommand();
+  const [executablePath, args] = appCommand();
   const electron = await _electron.launch({
     executablePath,
     args: [...args, ...(options.args ?? [])],

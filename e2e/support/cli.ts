@@ -17,10 +17,14 @@ export interface Cli {
   start(args: string[], options?: ProcessOptions): Running;
 }
 
-export function createCli(scratch: Scratch, startProgram: Start): Cli {
+export function createCli(
+  scratch: Scratch,
+  startProgram: Start,
+  [program, ...first] = [process.execPath, BIN],
+): Cli {
   const start: Cli['start'] = (args, options) => {
     requireScratch({ ...scratch.env, ...options?.env });
-    return startProgram(process.execPath, [BIN, ...args], options);
+    return startProgram(program, [...first, ...args], options);
   };
   const run: Cli['run'] = (args, options) => start(args, { input: '', ...options }).ended;
 

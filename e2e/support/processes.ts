@@ -1,4 +1,4 @@
-import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { spawn, spawnSync, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
 import { expect } from '@playwright/test';
@@ -9,6 +9,8 @@ export interface ProcessOptions {
   env?: Record<string, string | undefined>;
   /** Written to standard input, which is then closed. Without it, standard input stays open. */
   input?: string;
+  /** The command is a line for the system's shell. */
+  shell?: boolean;
 }
 
 export interface Outcome {
@@ -32,8 +34,12 @@ export interface Running {
 const GRACE_MS = 5000;
 const HAS_GROUPS = process.platform !== 'win32';
 
-export function startProcess(command: string, args: string[], { cwd, env, input }: ProcessOptions): Running {
-  const child = spawn(command, args, { cwd, env, detached: HAS_GROUPS });
+export function startProcess(command: string, args: string[], options: ProcessOptions): Running {
+  const { cwd, env, input, shell } = options;
+  // Only a shell can start a batch file.
+  const child = command.endsWith('.cmd')
+    ? spawn([command, ...args].map((word) => `"${word}"`).join(' '), { cwd, env, shell: true })
+    : spawn(command, args, { cwd, env, shell, detached: HAS_GROUPS });
   const text = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (chunk: string) => (text.stdout += chunk));
   child.stderr.setEncoding('utf8').on('data', (chunk: string) => (text.stderr += chunk));
@@ -52,8 +58,10 @@ export function startProcess(command: string, args: string[], { cwd, env, input 
   const output = (): string => text.stdout + text.stderr;
 
   function signalGroup(signal: NodeJS.Signals): void {
+    if (!child.pid || closed) return;
     try {
-      if (child.pid && !closed) process.kill(HAS_GROUPS ? -child.pid : child.pid, signal);
+      if (HAS_GROUPS) process.kill(-child.pid, signal);
+      else spawnSync('taskkill', ['/pid', String(child.pid), '/t', '/f']);
     } catch {
       // It has just ended.
     }
