@@ -16,11 +16,12 @@ export default defineConfig({
     {
       name: 'e2e',
       testDir: 'e2e',
-      testIgnore: /e2e[\\/](peers|packaged|screenshots)[\\/]/,
+      testIgnore: /e2e[\\/](install|peers|packaged|screenshots)[\\/]/,
       timeout: 3 * MINUTE,
     },
     // A first run compiles Rust crates.
     { name: 'peers', testDir: 'e2e/peers', timeout: 90 * MINUTE, workers: 1, fullyParallel: false },
+    { name: 'install', testDir: 'e2e/install', timeout: 30 * MINUTE, workers: 1, fullyParallel: false },
     { name: 'packaged', testDir: 'e2e/packaged', timeout: 3 * MINUTE },
     { name: 'screenshots', testDir: 'e2e/screenshots', timeout: 3 * MINUTE },
   ].map((project) => ({ ...project, testMatch: '*.spec.ts' })),

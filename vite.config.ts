@@ -2,12 +2,13 @@ import { join } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
 import { NONCE_PLACEHOLDER } from './core/host/content-policy.ts';
+import { licences } from './scripts/lib/licences.js';
 
 export default defineConfig({
   root: join(import.meta.dirname, 'renderer'),
   // `stepback serve` puts the page under a secret path.
   base: './',
-  plugins: [react()],
+  plugins: [react(), licences()],
   logLevel: 'warn',
   html: { cspNonce: NONCE_PLACEHOLDER },
   // Radix locks scrolling behind a dialog with a <style> element, whose nonce it takes from this global.

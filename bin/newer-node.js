@@ -1,4 +1,5 @@
-// Everything in bin/ and scripts/ must run on Node 20, with nothing installed.
+// bin/ has to tell an old Node that it is too old, so it keeps to what Node 12 can parse: no `?.` or `??`, and no
+// `await` outside a function. It loads no package.
 import { spawn, spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
@@ -18,14 +19,14 @@ export function isNewEnough(version = process.version) {
 
 export function findNewerNode() {
   const name = process.platform === 'win32' ? 'node.exe' : 'node';
-  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+  const folders = (process.env.PATH || '').split(delimiter).filter(Boolean);
   return [
     existsSync(NODE_RECORD) ? readFileSync(NODE_RECORD, 'utf8') : '',
     join(TOOLS, 'node', 'bin', name),
     ...folders.map((folder) => join(folder, name)),
   ].find(
     (path) =>
-      existsSync(path) && isNewEnough(spawnSync(path, ['--version'], { encoding: 'utf8' }).stdout ?? ''),
+      existsSync(path) && isNewEnough(spawnSync(path, ['--version'], { encoding: 'utf8' }).stdout || ''),
   );
 }
 
@@ -40,7 +41,7 @@ export function becomeProcess(command, args, options = {}) {
         process.removeAllListeners(signal);
         process.kill(process.pid, signal);
       }
-      process.exit(code ?? 1);
+      process.exit(code === null ? 1 : code);
     });
   });
 }
@@ -58,5 +59,5 @@ export function endWithOlderNode() {
   if (!process.env.STEPBACK_HANDED_OVER) return;
   delete process.env.STEPBACK_HANDED_OVER;
   process.once('disconnect', () => process.kill(process.pid, 'SIGTERM'));
-  process.channel?.unref();
+  if (process.channel) process.channel.unref();
 }

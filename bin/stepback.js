@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { endWithOlderNode, findNewerNode, handOver, isNewEnough, NODE_MAJOR, ROOT } from './newer-node.js';
 
 function fail(message) {
@@ -7,18 +8,22 @@ function fail(message) {
   process.exit(1);
 }
 
-// On an older Node, loading SQLite would crash the process.
-if (!isNewEnough()) {
-  await handOver(
-    findNewerNode() ??
-      fail(
-        `This is Node ${process.versions.node}, and no Node ${NODE_MAJOR} or later was found. ` +
-          `Install one, or run "npm run build" in ${ROOT}, which fetches one with micromamba.`,
-      ),
-  );
+function failAsTooOld() {
+  const isCheckout = existsSync(join(ROOT, 'scripts', 'build.js'));
+  const remedy = isCheckout
+    ? `Install one, or run "npm run build" in ${ROOT}, which fetches one with micromamba.`
+    : 'Install one, and run this command again.';
+  fail(`This is Node ${process.versions.node}, and no Node ${NODE_MAJOR} or later is on PATH. ${remedy}`);
 }
-endWithOlderNode();
 
-const main = new URL('../dist/cli/main.js', import.meta.url);
-if (!existsSync(main)) fail(`It has not been built. Run "npm run build" in ${ROOT}.`);
-await import(main.href);
+function start() {
+  // On an older Node, loading SQLite would crash the process.
+  if (!isNewEnough()) return handOver(findNewerNode() || failAsTooOld());
+  endWithOlderNode();
+
+  const main = new URL('../dist/cli/main.js', import.meta.url);
+  if (!existsSync(main)) fail(`It has not been built. Run "npm run build" in ${ROOT}.`);
+  return import(main.href);
+}
+
+start();

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { NODE_RECORD, ROOT, TOOLS } from '../../bin/newer-node.js';
+import { isNewEnough, NODE_RECORD, ROOT, TOOLS } from '../../bin/newer-node.js';
+import { licences } from './licences.js';
 import { say } from './run.js';
 
 export const DIST = join(ROOT, 'dist');
@@ -20,7 +21,12 @@ export function nodeBundles({ development = false } = {}) {
     resolve: { alias: { 'jsonc-parser': join(ROOT, 'node_modules/jsonc-parser/lib/esm/main.js') } },
     transform: { define: { 'import.meta.env.DEV': String(development) } },
   };
-  const output = (folder) => ({ dir: join(DIST, folder), format: 'esm', sourcemap: development });
+  const output = (folder) => ({
+    dir: join(DIST, folder),
+    format: 'esm',
+    sourcemap: development,
+    plugins: [licences()],
+  });
   return [
     {
       ...common,
@@ -59,8 +65,10 @@ export async function build() {
   // Dated at the start, so that a file saved during the build counts as newer.
   writeFileSync(STAMP, '');
   utimesSync(STAMP, started, started);
-  mkdirSync(TOOLS, { recursive: true });
-  writeFileSync(NODE_RECORD, process.execPath);
+  if (isNewEnough()) {
+    mkdirSync(TOOLS, { recursive: true });
+    writeFileSync(NODE_RECORD, process.execPath);
+  }
   say(`Built in ${((Date.now() - started) / 1000).toFixed(1)} s.`);
 }
 

@@ -25,19 +25,24 @@ async function withMicromamba(folder, action) {
   }
 }
 
+/** Installs a version of Node into `.tools/<name>`, and gives its executable. */
+export async function condaNode(name, major) {
+  const spec = `nodejs=${major}`;
+  const folder = await installOnce(name, spec, (prefix) =>
+    // micromamba checks each package against the channel's sha256.
+    withMicromamba(prefix, (micromamba) => micromamba('create', '-y', '-p', prefix, ...CHANNEL, spec)),
+  );
+  return join(folder, 'bin', 'node');
+}
+
 export async function installNode() {
   if (!isOnPath('micromamba')) {
     throw new SetupError(
       `This is Node ${process.versions.node}. Install Node ${NODE_MAJOR} or later, or micromamba, with which it is fetched for you.`,
     );
   }
-  const spec = `nodejs=${NODE_MAJOR}`;
-  const folder = await installOnce('node', spec, (prefix) => {
-    say(`Node ${process.versions.node} is too old. Installing Node ${NODE_MAJOR} into .tools/node.`);
-    // micromamba checks each package against the channel's sha256.
-    return withMicromamba(prefix, (micromamba) => micromamba('create', '-y', '-p', prefix, ...CHANNEL, spec));
-  });
-  return join(folder, 'bin', 'node');
+  say(`Node ${process.versions.node} is too old. Installing Node ${NODE_MAJOR} into .tools/node.`);
+  return condaNode('node', NODE_MAJOR);
 }
 
 function hashOf(path) {

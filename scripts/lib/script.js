@@ -19,18 +19,20 @@ function lacksPackages() {
  * Runs `main(args)` under a Node that is new enough, with the npm packages installed, and exits with the
  * code that it returns. Until then no package can be loaded, so scripts import them with `import()`.
  */
-export async function script(main) {
+export async function script(main, { needsNewNode = true } = {}) {
   try {
-    if (!isNewEnough()) {
+    if (needsNewNode && !isNewEnough()) {
       const node = findNewerNode() ?? (await installNode());
       await handOver(node, { ...process.env, PATH: [dirname(node), process.env.PATH].join(delimiter) });
     }
     endWithOlderNode();
-    // npm passes our .npmrc on, but the agent programs that tests install do need their scripts.
-    delete process.env.npm_config_ignore_scripts;
+    // npm passes our .npmrc on, but the agent programs that tests install may need the real node-gyp.
+    delete process.env.npm_config_node_gyp;
     if (lacksPackages()) {
       say('Installing npm packages.');
-      await runNpm(['install', '--no-save', '--include=dev', '--ignore-scripts']);
+      // The flags of the npm that runs us, as in `npm pack --dry-run`, would reach this one too.
+      const here = ['--global=false', '--location=project', '--dry-run=false'];
+      await runNpm(['install', '--no-save', '--include=dev', '--ignore-scripts', ...here]);
     }
     process.exitCode = await main(process.argv.slice(2));
   } catch (error) {
