@@ -11,7 +11,7 @@ export const TOOLS = join(ROOT, '.tools');
 /** Holds the path of the Node that last built this checkout. */
 export const NODE_RECORD = join(TOOLS, 'node-path');
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK'];
 
 export function isNewEnough(version = process.version) {
   return Number.parseInt(version.slice(1), 10) >= NODE_MAJOR;
@@ -31,9 +31,11 @@ export function findNewerNode() {
 }
 
 /** Runs a program in this process's place: it gets our streams and signals, and we end as it does. */
-export function becomeProcess(command, args, options = {}) {
+function becomeProcess(command, args, options = {}) {
   const child = spawn(command, args, { stdio: 'inherit', ...options });
-  for (const signal of SIGNALS) process.on(signal, () => child.kill(signal));
+  // On Windows a console's signal has reached the child too, and kill() would leave it no time to close.
+  for (const signal of STOP_SIGNALS)
+    process.on(signal, () => process.platform === 'win32' || child.kill(signal));
   return new Promise((_never, reject) => {
     child.on('error', reject);
     child.on('exit', (code, signal) => {

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
-import { text } from 'node:stream/consumers';
+import { readInput } from './input.ts';
 
 /** Asks at the terminal. A secret is not shown as it is typed. */
 export async function ask(prompt: string, secret: boolean): Promise<string> {
@@ -17,6 +17,6 @@ export async function ask(prompt: string, secret: boolean): Promise<string> {
 
 /** The lines of standard input that are not blank. */
 export async function pipedLines(): Promise<string[]> {
-  const lines = (await text(process.stdin)).split('\n');
+  const lines = String(await readInput('all')).split('\n');
   return lines.map((line) => line.trim()).filter(Boolean);
 }

@@ -9,6 +9,7 @@ const PASSING_CAUSES: Cause[] = [
   [/^EFBIG$/, 'The file would be larger than the system allows.'],
   [/^(EIO$|SQLITE_IOERR)/, 'The disk could not be read or written. It may be full, or failing.'],
   [/^E[MN]FILE$/, 'Too many files are open.'],
+  [/^EBUSY$/, 'Another program has it open. Try again when it has finished.'],
   [/^SQLITE_(BUSY|LOCKED)/, 'The database is locked by another program. Try again when it has finished.'],
 ];
 

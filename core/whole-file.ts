@@ -1,10 +1,30 @@
 import { randomUUID } from 'node:crypto';
 import { chmod, link, mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { codeOf } from '#shared/errors.ts';
 import { fileError } from './file-errors.ts';
 
 export type FileContent =
   string | Uint8Array | Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
+
+const RETRY_AFTER_MS = [10, 50, 150, 300, 500, 1000];
+
+/** Windows refuses to rename a file, or over one, while a virus scanner or any other program has it open. */
+export async function outlastingLocks(
+  action: () => Promise<void>,
+  platform = process.platform,
+): Promise<void> {
+  for (const delay of platform === 'win32' ? RETRY_AFTER_MS : []) {
+    try {
+      return await action();
+    } catch (error) {
+      if (!['EPERM', 'EACCES', 'EBUSY'].includes(codeOf(error))) throw error;
+      await setTimeout(delay);
+    }
+  }
+  return action();
+}
 
 async function writeThenPublish(
   path: string,
@@ -22,7 +42,7 @@ async function writeThenPublish(
   } catch (error) {
     throw fileError(path, error);
   } finally {
-    await rm(temporary, { force: true });
+    await outlastingLocks(() => rm(temporary, { force: true }));
   }
 }
 
@@ -31,7 +51,7 @@ export async function writeNewFile(path: string, content: FileContent): Promise<
   await mkdir(dirname(path), { recursive: true }).catch((error: unknown) => {
     throw fileError(dirname(path), error);
   });
-  await writeThenPublish(path, content, 0o600, (temporary) => link(temporary, path));
+  await writeThenPublish(path, content, 0o600, (temporary) => outlastingLocks(() => link(temporary, path)));
 }
 
 /** Creates or replaces a file, whole or not at all. `beforeRename` runs at the last moment, and may throw. */
@@ -40,16 +60,18 @@ export async function replaceFile(
   content: FileContent,
   { mode = 0o600, beforeRename }: { mode?: number; beforeRename?: () => void } = {},
 ): Promise<void> {
-  await writeThenPublish(path, content, mode, (temporary) => {
-    beforeRename?.();
-    return rename(temporary, path);
-  });
+  await writeThenPublish(path, content, mode, (temporary) =>
+    outlastingLocks(() => {
+      beforeRename?.();
+      return rename(temporary, path);
+    }),
+  );
 }
 
 /** Like `replaceFile`, for a library that wants a path to write to. It gets that of an empty, private file. */
 export async function makeWholeFile(path: string, make: (temporary: string) => void): Promise<void> {
   await writeThenPublish(path, '', 0o600, (temporary) => {
     make(temporary);
-    return rename(temporary, path);
+    return outlastingLocks(() => rename(temporary, path));
   });
 }

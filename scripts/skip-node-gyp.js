@@ -1,2 +1,2 @@
-// Takes node-gyp's place in this checkout, and does nothing. `.npmrc` says why.
-// oxlint-disable unicorn/no-empty-file
+// Takes node-gyp's place in this checkout. `.npmrc` says why.
+console.log('Nothing is compiled.');

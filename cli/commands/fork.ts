@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
 import type { Engine } from '#core/engine.ts';
 import { causeOf } from '#core/file-errors.ts';
 import { parseJsonBytes } from '#core/sources/kit/json-file.ts';
@@ -9,6 +8,7 @@ import type { Json } from '#shared/json.ts';
 import type { ForkPreview } from '#shared/model/fork.ts';
 import type { StateChange } from '#shared/state-changes.ts';
 import { textDiff } from '#shared/text-diff.ts';
+import { readInput } from '../input.ts';
 import { jsonText } from '../output.ts';
 import type { Report } from '../run.ts';
 import { inline, labelled, lines, paragraphs } from '../text/layout.ts';
@@ -25,7 +25,7 @@ interface ForkOptions {
 
 async function readEdit(file: string): Promise<Json> {
   try {
-    return parseJsonBytes(file === '-' ? await buffer(process.stdin) : readFileSync(file));
+    return parseJsonBytes(file === '-' ? await readInput('all') : readFileSync(file));
   } catch (error) {
     throw new StepbackError('invalid', `${file === '-' ? 'Standard input' : file}: ${causeOf(error)}`);
   }

@@ -2,6 +2,7 @@ import { GiveUp, reportLost } from '#core/approvals/direct/ask.ts';
 import { askAtGate, gateRequest, type GateAnswer, type GateRequest } from '#core/approvals/gate.ts';
 import { Library } from '#core/library/library.ts';
 import { resolveLibraryPath } from '#core/library/location.ts';
+import { onStopSignal } from '#core/processes.ts';
 import { parseJsonBytes } from '#core/sources/kit/json-file.ts';
 import { fitShape } from '#core/sources/kit/shape.ts';
 import { messageOf } from '#shared/errors.ts';
@@ -56,7 +57,7 @@ async function pass(request: GateRequest, options: GateOptions, signal: AbortSig
 export async function gate(options: GateOptions): Promise<void> {
   process.exitCode = 1;
   const stop = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.once(signal, () => stop.abort());
+  onStopSignal(() => stop.abort());
   const { timeout } = options;
   const expire = (): void => stop.abort(new GiveUp('expired', `Nobody decided within ${timeout} s.`));
   let request: GateRequest | undefined;

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
 import { isAttended } from '#core/approvals/direct/attendants.ts';
 import { Library } from '#core/library/library.ts';
 import { companionPath, resolveLibraryPath } from '#core/library/location.ts';
+import { isAlive, onStopSignal } from '#core/processes.ts';
 import { HOOKS } from '#core/sources/hooks.ts';
 import { parseJsonBytes } from '#core/sources/kit/json-file.ts';
 import { messageOf } from '#shared/errors.ts';
 import type { Json } from '#shared/json.ts';
+import { readInput } from '../input.ts';
 import { printJsonLine, printNote } from '../output.ts';
 import type { GlobalOptions } from '../run.ts';
 
@@ -15,9 +16,10 @@ const PARENT_CHECK_MS = 2000;
 
 function untilAgentLeaves(): AbortSignal {
   const left = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.once(signal, () => left.abort());
+  onStopSignal(() => left.abort());
   const parent = process.ppid;
-  setInterval(() => process.ppid !== parent && left.abort(), PARENT_CHECK_MS).unref();
+  // Windows gives an orphan no new parent.
+  setInterval(() => (process.ppid !== parent || !isAlive(parent)) && left.abort(), PARENT_CHECK_MS).unref();
   return left.signal;
 }
 
@@ -29,7 +31,7 @@ function send(reply: Json): Promise<void> {
 
 async function answer(source: string, libraryPath: string): Promise<void> {
   // Read even if nobody attends: an agent reports a hook that leaves its input unread.
-  const bytes = await buffer(process.stdin);
+  const bytes = await readInput('all');
   if (![libraryPath, companionPath(libraryPath, 'approvals')].every((path) => existsSync(path))) return;
   const signal = untilAgentLeaves();
   const library = new Library(libraryPath);

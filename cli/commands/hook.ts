@@ -1,5 +1,5 @@
-import { quote } from 'shell-quote';
 import type { Engine } from '#core/engine.ts';
+import { shellLine } from '#core/sources/kit/shell.ts';
 import { StepbackError } from '#shared/errors.ts';
 import type { AgentStatus, HookChange, HookPlan, HookStatus, ServerStatus } from '#shared/model/agent.ts';
 import { ask } from '../ask.ts';
@@ -28,7 +28,7 @@ function agentText(agent: AgentStatus): string {
 
 async function whatElse(engine: Engine, source: string): Promise<string> {
   const unread = (await engine.call('stores.discover', {})).filter((store) => store.source === source);
-  const add = `To see each request in its session, run: ${quote(['stepback', 'add', ...unread.map(({ path }) => path)])}`;
+  const add = `To see each request in its session, run: ${shellLine([{ run: ['stepback', 'add', ...unread.map(({ path }) => path)] }])}`;
   return paragraphs(
     'Requests come to the inbox while the window or `stepback serve` is open.',
     unread.length > 0 ? add : '',

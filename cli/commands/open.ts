@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDesktopApp } from '#core/installation.ts';
 import { resolveLibraryPath } from '#core/library/location.ts';
+import { onStopSignal } from '#core/processes.ts';
 import { PACKAGE_FOLDER } from '../package-folder.ts';
 import type { GlobalOptions } from '../run.ts';
 import { hasDesktop } from '../serve/open-browser.ts';
@@ -32,7 +33,10 @@ export async function open(options: GlobalOptions): Promise<void> {
   }
   const args = [...start.args, `--library=${resolveLibraryPath(options.library)}`];
   const child = spawn(process.execPath, args, { env: start.env, stdio: 'inherit' });
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal));
+  onStopSignal((signal) => {
+    // On Windows a console's signal has reached the child too, and kill() would leave it no time to close.
+    if (process.platform !== 'win32') child.kill(signal);
+  });
   await once(child, 'exit');
   process.exitCode = child.exitCode ?? 1;
 }

@@ -6,6 +6,7 @@ import { createAdaptorServer } from '@hono/node-server';
 import { WebSocketServer } from 'ws';
 import { openLiveEngine } from '#core/host/live-engine.ts';
 import { resolveLibraryPath } from '#core/library/location.ts';
+import { onStopSignal } from '#core/processes.ts';
 import { codeOf, StepbackError } from '#shared/errors.ts';
 import { printJson, printText } from '../output.ts';
 import { INSTALLATION, PACKAGE_FOLDER } from '../package-folder.ts';
@@ -30,13 +31,6 @@ async function listen(server: Server, port: number): Promise<number> {
   return (server.address() as AddressInfo).port;
 }
 
-function stopSignal(): Promise<unknown> {
-  // Under an older Node a Ctrl+C arrives twice, so the listeners stay.
-  return new Promise((resolve) =>
-    ['SIGINT', 'SIGTERM', 'SIGHUP'].forEach((signal) => process.on(signal, resolve)),
-  );
-}
-
 /** Serves the window's page on loopback, and lasts until it is stopped. */
 export async function serve({ library, json, port: wanted = 0, open }: ServeOptions): Promise<void> {
   // Pages only listen.
@@ -59,7 +53,7 @@ export async function serve({ library, json, port: wanted = 0, open }: ServeOpti
   });
   const server = createAdaptorServer({ fetch: routes.fetch, websocket: { server: pages } }) as Server;
   try {
-    const stopped = stopSignal();
+    const stopped = new Promise(onStopSignal);
     const port = await listen(server, wanted);
     const url = `http://${HOST}:${port}/${token}/`;
     if (json) printJson({ url, port });

@@ -1,6 +1,6 @@
-import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Engine } from '#core/engine.ts';
+import { realPath } from '#core/real-path.ts';
 import { StepbackError } from '#shared/errors.ts';
 import { formatCount, plural } from '#shared/format.ts';
 import type { ImportedBundle } from '#shared/model/exchange.ts';
@@ -22,7 +22,7 @@ function countsText({ sessions, checkpoints }: SyncReport): string {
 }
 
 export async function findStore(engine: Engine, idOrPath: string): Promise<Store> {
-  const path = existsSync(idOrPath) ? realpathSync(idOrPath) : resolve(idOrPath);
+  const path = realPath(resolve(idOrPath));
   const all = await engine.call('stores.list', {});
   const matches = all.filter((store) => store.id === idOrPath || store.path === path);
   const [store] = matches;

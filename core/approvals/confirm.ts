@@ -1,16 +1,8 @@
 import type { ApprovalRow } from '#core/library/approvals-schema.ts';
+import { isAlive } from '#core/processes.ts';
 import type { Confirmation } from '#core/sources/source.ts';
-import { codeOf } from '#shared/errors.ts';
 import { routeOf, type ApprovalContext } from './channel.ts';
 import { changeApproval, SYNC_ACTOR, type ApprovalChange } from './records.ts';
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
-  }
-}
 
 /** Longer than any channel takes. It ends the wait for a deliverer whose process id has been reused. */
 const DELIVERY_TIMEOUT_MS = 120_000;

@@ -1,13 +1,14 @@
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, realpathSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isAttended } from '#core/approvals/direct/attendants.ts';
 import { ownCommand, type EngineContext } from '#core/context.ts';
 import { sessionIdOf } from '#core/library/ids.ts';
 import { companionPath } from '#core/library/location.ts';
 import { DEMO_FOLDER, registerStore } from '#core/library/stores.ts';
+import { realPath } from '#core/real-path.ts';
 import { stepback } from '#core/sources/stepback/index.ts';
 import { journalPath, openJournal } from '#core/sources/stepback/journal.ts';
 import { syncStores } from '#core/sync/add-stores.ts';
@@ -23,7 +24,7 @@ async function prepare(
   const { library } = context;
   const home = join(companionPath(library.path, 'examples'), DEMO_FOLDER);
   mkdirSync(home, { recursive: true, mode: 0o700 });
-  const folder = realpathSync(home);
+  const folder = realPath(home);
   const journal = journalPath(folder, run);
   const cwd = join(folder, basename(journal, '.jsonl'), 'cart');
   openJournal(journal, { run, title: TITLE, cwd, demo: true });

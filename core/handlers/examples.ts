@@ -30,7 +30,7 @@ export function exampleHandlers(context: EngineContext): Handlers<'examples.load
       await Promise.all(storeIds.map((id) => context.syncer.release(id)));
       deleteStores(library, storeIds);
       await context.storesChanged();
-      await rm(copies, { recursive: true, force: true });
+      await rm(copies, { recursive: true, force: true, maxRetries: 5 });
       return null;
     },
   };

@@ -1,4 +1,3 @@
-import { realpathSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { EngineContext } from '#core/context.ts';
@@ -6,6 +5,7 @@ import { exportFileName, exportStream } from '#core/exchange/export.ts';
 import { onFile } from '#core/file-errors.ts';
 import { companionPath } from '#core/library/location.ts';
 import { activeStores } from '#core/library/stores.ts';
+import { foldCase, realPath } from '#core/real-path.ts';
 import { replaceFile } from '#core/whole-file.ts';
 import type { Handlers } from '#shared/api.ts';
 import { StepbackError } from '#shared/errors.ts';
@@ -27,13 +27,15 @@ export async function importBundles(
 
 /** The file that a rename to `path` would replace, through whatever links its folder is named. */
 function replacedBy(path: string): string {
-  return join(realpathSync(dirname(path)), basename(path));
+  return join(realPath(dirname(path)), basename(path));
 }
 
 function checkDestination({ library }: EngineContext, path: string): void {
   const own = [library.path, companionPath(library.path, 'approvals')].map(replacedBy);
-  const irreplaceable = [...own, ...activeStores(library).map((store) => store.path)];
-  if (irreplaceable.includes(onFile(path, () => replacedBy(path)).replace(/-(wal|shm)$/, ''))) {
+  const irreplaceable = [...own, ...activeStores(library).map((store) => store.path)].map((each) =>
+    foldCase(each),
+  );
+  if (irreplaceable.includes(foldCase(onFile(path, () => replacedBy(path))).replace(/-(wal|shm)$/, ''))) {
     throw new StepbackError(
       'invalid',
       `${path}: An export never replaces a store or the library. Choose another file.`,

@@ -1,4 +1,3 @@
-import { realpathSync } from 'node:fs';
 import { expireRequests } from '#core/approvals/requests.ts';
 import type { EngineContext } from '#core/context.ts';
 import { looksLikeBundle } from '#core/exchange/bundle/format.ts';
@@ -16,6 +15,7 @@ import {
   requireActiveStore,
 } from '#core/library/stores.ts';
 import { deleteStores } from '#core/library/write/deletion.ts';
+import { realPath } from '#core/real-path.ts';
 import { sourceNamed } from '#core/sources/lookup.ts';
 import type { Source } from '#core/sources/source.ts';
 import { addStores, syncStores } from '#core/sync/add-stores.ts';
@@ -67,7 +67,7 @@ function toStore(
 
 function discover(source: Source, { machine }: EngineContext): FoundStore[] {
   try {
-    return source.discover(machine).map((path) => ({ source: source.name, path: realpathSync(path) }));
+    return source.discover(machine).map((path) => ({ source: source.name, path: realPath(path) }));
   } catch {
     // A usual place that cannot be looked into offers nothing. Adding it by hand says why.
     return [];

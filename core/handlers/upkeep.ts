@@ -1,4 +1,3 @@
-import { realpathSync, existsSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import type { EngineContext } from '#core/context.ts';
 import { writeBackup } from '#core/library/backup.ts';
@@ -12,6 +11,7 @@ import {
   includeProject,
 } from '#core/library/write/keep-out.ts';
 import { projectOf } from '#core/library/write/project.ts';
+import { realPath } from '#core/real-path.ts';
 import { syncStores } from '#core/sync/add-stores.ts';
 import type { EngineMethod, Handlers } from '#shared/api.ts';
 
@@ -28,9 +28,7 @@ export function upkeepHandlers(context: EngineContext): Handlers<UpkeepMethod> {
     const isKnown =
       excludedProjects(library).includes(name) ||
       library.history.get('SELECT 1 FROM sessions WHERE project = ?', name);
-    return isKnown || !isAbsolute(name)
-      ? name
-      : projectOf(existsSync(name) ? realpathSync(name) : name).project;
+    return isKnown || !isAbsolute(name) ? name : projectOf(realPath(name)).project;
   };
 
   return {

@@ -1,5 +1,6 @@
 import { rmSync, watch, writeFileSync, type FSWatcher } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { realPath } from '#core/real-path.ts';
 import type { Library } from './library.ts';
 import { companionPath } from './location.ts';
 
@@ -37,7 +38,7 @@ export function watchSignals(library: Library, self: string, wake: () => void): 
   };
 
   try {
-    watcher = watch(dirname(library.path), (_event, name) => {
+    watcher = watch(realPath(dirname(library.path)), (_event, name) => {
       if (name?.startsWith(prefix) && name !== prefix + self) wake();
     }).on('error', poll);
   } catch {

@@ -1,4 +1,4 @@
-import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
+import { execFile, spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { isFolder } from '#core/sources/kit/file-stamp.ts';
 import { codeOf, messageOf, StepbackError } from '#shared/errors.ts';
@@ -10,6 +10,14 @@ const KILL_AFTER_MS = 5000;
 /** How long to go on reading once it has exited, if something that it started holds its output open. */
 const DRAIN_MS = 1000;
 const HAS_GROUPS = process.platform !== 'win32';
+
+export function whyNotStarted(error: unknown, platform = process.platform): string {
+  const code = codeOf(error);
+  // Only cmd.exe runs a batch file, and it would read the arguments again. Node refuses one with EINVAL.
+  if (platform === 'win32' && (code === 'ENOENT' || code === 'EINVAL'))
+    return 'Give the full path of an .exe. For a .cmd, such as npm installs, give "node" and its script.';
+  return code === 'ENOENT' ? 'It was not found. Give its full path.' : messageOf(error);
+}
 
 /** Starts it without a shell, or throws why it could not. */
 export async function startProgram(
@@ -24,8 +32,7 @@ export async function startProgram(
     await once(child, 'spawn');
     return child;
   } catch (error) {
-    const cause = codeOf(error) === 'ENOENT' ? 'It was not found. Give its full path.' : messageOf(error);
-    throw new StepbackError('failed', `"${program}" could not be started. ${cause}`);
+    throw new StepbackError('failed', `"${program}" could not be started. ${whyNotStarted(error)}`);
   }
 }
 
@@ -80,10 +87,13 @@ export class WatchedProgram {
   }
 
   #signal(signal: NodeJS.Signals): void {
-    const { pid } = this.#child;
+    const { pid, exitCode } = this.#child;
+    // Without a group to keep it, the id of a process that has ended may be another's by now.
+    if (!pid || (!HAS_GROUPS && exitCode !== null)) return;
     try {
-      if (HAS_GROUPS && pid) process.kill(-pid, signal);
-      else this.#child.kill(signal);
+      if (HAS_GROUPS) process.kill(-pid, signal);
+      // Windows has neither groups nor a way to ask a program to end.
+      else execFile('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true }, () => {});
     } catch {
       // The whole group has already gone.
     }

@@ -25,14 +25,13 @@ async function withMicromamba(folder, action) {
   }
 }
 
-/** Installs a version of Node into `.tools/<name>`, and gives its executable. */
-export async function condaNode(name, major) {
-  const spec = `nodejs=${major}`;
+/** Installs a package into `.tools/<name>`, and gives the folder of its programs. */
+export async function condaPrograms(name, spec) {
   const folder = await installOnce(name, spec, (prefix) =>
     // micromamba checks each package against the channel's sha256.
     withMicromamba(prefix, (micromamba) => micromamba('create', '-y', '-p', prefix, ...CHANNEL, spec)),
   );
-  return join(folder, 'bin', 'node');
+  return join(folder, 'bin');
 }
 
 export async function installNode() {
@@ -42,7 +41,7 @@ export async function installNode() {
     );
   }
   say(`Node ${process.versions.node} is too old. Installing Node ${NODE_MAJOR} into .tools/node.`);
-  return condaNode('node', NODE_MAJOR);
+  return join(await condaPrograms('node', `nodejs=${NODE_MAJOR}`), 'node');
 }
 
 function hashOf(path) {

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { ROOT } from '../../bin/newer-node.js';
+import { ROOT, STOP_SIGNALS } from '../../bin/newer-node.js';
 import { ensureDisplay, hasDisplay } from './display.js';
 import { ensureElectron, SANDBOX_ARGS, windowEnvironment } from './electron.js';
 import { say } from './run.js';
@@ -18,7 +18,7 @@ export async function prepareWindow(args) {
 }
 
 export function onStopSignal(listener) {
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, listener);
+  for (const signal of STOP_SIGNALS) process.on(signal, listener);
 }
 
 /** Opens the built app, and gives its exit code once it has closed. */

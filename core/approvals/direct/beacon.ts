@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { chmodSync, rmSync } from 'node:fs';
 import { connect, createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { posix } from 'node:path';
 import { codeOf } from '#shared/errors.ts';
 
 // A private socket that carries no data. That it accepts a connection shows that its process lives, and
@@ -16,11 +16,19 @@ export interface Beacon {
 
 const ON_WINDOWS = process.platform === 'win32';
 
+/** The most that macOS allows. Linux allows 107. */
+const MAX_SOCKET_BYTES = 103;
+
+/** Not beside the library, whose path may be longer than a socket's can be. So may the temporary folder's. */
+export function beaconAddress(name: string, platform = process.platform, temporary = tmpdir()): string {
+  if (platform === 'win32') return `\\\\.\\pipe\\${name}`;
+  const path = posix.join(temporary, `${name}.sock`);
+  return Buffer.byteLength(path) <= MAX_SOCKET_BYTES ? path : `/tmp/${name}.sock`;
+}
+
 /** `wake` runs whenever somebody connects. */
 export async function openBeacon(wake: () => void): Promise<Beacon> {
-  const name = `stepback-${randomBytes(8).toString('hex')}`;
-  // Not beside the library, whose path may be longer than a socket's can be.
-  const address = ON_WINDOWS ? `\\\\.\\pipe\\${name}` : join(tmpdir(), `${name}.sock`);
+  const address = beaconAddress(`stepback-${randomBytes(8).toString('hex')}`);
   const connections = new Set<Socket>();
   const server = createServer((socket) => {
     connections.add(socket.resume());

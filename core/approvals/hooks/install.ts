@@ -8,7 +8,6 @@ import {
   readdirSync,
   readFileSync,
   readlinkSync,
-  realpathSync,
   rmdirSync,
   rmSync,
   statSync,
@@ -19,6 +18,7 @@ import { ownCommand, type EngineContext } from '#core/context.ts';
 import { causeOf, onFile } from '#core/file-errors.ts';
 import { hookCommand, writeLauncher } from '#core/launcher/launcher.ts';
 import { readSetting, writeSetting, type HookTrace } from '#core/library/agent-settings.ts';
+import { realPath } from '#core/real-path.ts';
 import type { Hook } from '#core/sources/asking.ts';
 import { replaceFile } from '#core/whole-file.ts';
 import { codeOf, StepbackError } from '#shared/errors.ts';
@@ -52,7 +52,7 @@ function readText(path: string): string | null {
 /** The file that a link leads to, even one that is not there yet, so that the link stays a link. */
 function targetOf(path: string): string {
   const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
-  return isLink ? targetOf(resolve(realpathSync(dirname(path)), readlinkSync(path))) : path;
+  return isLink ? targetOf(resolve(realPath(dirname(path)), readlinkSync(path))) : path;
 }
 
 export function hookStatus({ library, machine }: EngineContext, { name, hook }: HookedSource): HookStatus {

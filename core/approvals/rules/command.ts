@@ -5,16 +5,27 @@ import { climbsOut, fitsWildcard, type Match } from './wildcard.ts';
 // plain characters, and quotes with nothing inside that expands.
 const PIECE = /([ \t]+)|([\p{L}\p{N}_@%+=:,./*-]+)|'([^']*)'|"([^"$`\\!]*)"/guy;
 const INVISIBLE = /(?!\t)[\p{C}\p{Zl}\p{Zp}]/u;
+/** PowerShell takes typographic quotes for plain ones, and expands `@name`. cmd.exe expands `%name%`. */
+const ACTS_ON_WINDOWS = /[\u2018-\u201e%]|(?:^|\s)@\w+(?:\s|$)/;
+/** cmd.exe knows no single quotes, so these act inside them. */
+const ACTS_IN_CMD = /[&|<>^"]/;
 const SHELL = /^(?:\/(?:usr\/)?bin\/)?(?:ba|z|da)?sh$/;
 const SEPARATOR = /[;&|()<>`\n\r]/;
 
 /** The words of one simple command, or null. A bare `*` is a wildcard in a pattern, and an expansion otherwise. */
-export function wordsOf(line: string, of: 'pattern' | 'command'): string[] | null {
+export function wordsOf(
+  line: string,
+  of: 'pattern' | 'command',
+  platform = process.platform,
+): string[] | null {
   if (INVISIBLE.test(line)) return null;
+  const forWindows = of === 'command' && platform === 'win32';
+  if (forWindows && ACTS_ON_WINDOWS.test(line)) return null;
   const words: string[] = [];
   let [end, inWord] = [0, false];
   for (const [piece, space, plain, single, double] of line.matchAll(PIECE)) {
     if (of === 'command' && plain?.includes('*')) return null;
+    if (forWindows && ACTS_IN_CMD.test(single ?? '')) return null;
     end += piece.length;
     if (!space) words.push((inWord ? words.pop() : '') + (plain ?? single ?? double ?? ''));
     inWord = !space;

@@ -1,6 +1,7 @@
-import { lstatSync, realpathSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { lstatSync } from 'node:fs';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
+import { foldCase, realPath } from '#core/real-path.ts';
 import type { Json } from '#shared/json.ts';
 import { climbsOut, type Match } from './wildcard.ts';
 
@@ -11,10 +12,12 @@ export interface Place {
   project: string | null;
 }
 
-/** With links followed, as far as the path exists. Throws for a link that leads nowhere. */
+/** What Windows reads as another path: a stream or `C:name`, a name that ends in a dot or space, no drive. */
+const WINDOWS_ALIAS = /(?<!^[a-z]):|:(?![/\\])|(?:[^./\\]\.+| \.*)(?:[/\\]|$)|^[/\\]/i;
+
+/** Throws for a link that leads nowhere, since a write would follow it. */
 function realOf(path: string): string {
-  const exists = path === dirname(path) || lstatSync(path, { throwIfNoEntry: false });
-  return exists ? realpathSync(path) : join(realOf(dirname(path)), basename(path));
+  return realPath(path, (each) => lstatSync(each, { throwIfNoEntry: false }) !== undefined);
 }
 
 function fitsBelow(base: string, glob: string, path: string): boolean {
@@ -27,15 +30,26 @@ function fitsBelow(base: string, glob: string, path: string): boolean {
   );
 }
 
-export function matchPath(pattern: string, value: Json, effect: 'allow' | 'deny', place: Place): Match {
+export function matchPath(
+  pattern: string,
+  value: Json,
+  effect: 'allow' | 'deny',
+  place: Place,
+  platform = process.platform,
+): Match {
   // Looking at a network path would make a request on the run's behalf.
   if (typeof value !== 'string' || /^~|^[/\\]{2}|\p{C}/u.test(value)) return 'unknown';
+  if (platform === 'win32' && WINDOWS_ALIAS.test(value)) return 'unknown';
   const { base, glob } = picomatch.scan(pattern, { nonegate: true, unescape: true });
   const [root, cwd] = [isAbsolute(base) ? base : place.project, isAbsolute(value) ? value : place.cwd];
   if (root === null || cwd === null) return 'unknown';
   const [folder, path] = [resolve(root, base), resolve(cwd, value)];
   try {
-    const fits = [fitsBelow(folder, glob, path), fitsBelow(realOf(folder), glob, realOf(path))];
+    const fold = (text: string): string => (effect === 'deny' ? foldCase(text, platform) : text);
+    const fits = [
+      fitsBelow(fold(folder), fold(glob), fold(path)),
+      fitsBelow(fold(realOf(folder)), fold(glob), fold(realOf(path))),
+    ];
     if (effect === 'deny' && fits.includes(true)) return 'yes';
     // `a/../b` is not `b` when `a` is a link.
     if (climbsOut(value)) return 'unknown';

@@ -31,7 +31,9 @@ function repositoryAt(folder: string): Project | null {
 }
 
 /** The git repository around a folder, worktrees included, else the folder. */
-export function projectOf(cwd: string): Project {
+export function projectOf(recorded: string): Project {
+  // On Windows an editor's terminal starts in c:\, and any other in C:\.
+  const cwd = recorded.replace(/^[a-z](?=:[/\\])/, (drive) => drive.toUpperCase());
   const plainFolder = { project: cwd, worktree: null, head: null };
   // Looking at a network path would make a request on the run's behalf.
   if (!isAbsolute(cwd) || /^[/\\]{2}/.test(cwd)) return plainFolder;

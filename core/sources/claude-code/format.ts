@@ -1,8 +1,8 @@
+import { isAlive } from '#core/processes.ts';
 import type { ParserContext, TranscriptFormat, TranscriptParser } from '../kit/transcript/format.ts';
 import { ConversationParser } from './conversation-parser.ts';
 import { layoutOf, roleOf, type Layout } from './layout.ts';
 import { wholeOutputPath } from './outputs.ts';
-import { isAlive } from './processes.ts';
 import { describeProcessSession, metaParser, modelCallsParser, processParser } from './side-files.ts';
 import { refOf, type FileState } from './state.ts';
 

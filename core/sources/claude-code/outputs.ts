@@ -1,6 +1,7 @@
 // Claude Code saves an oversized tool output to a file, and gives the model a preview.
-import { accessSync, constants, lstatSync, readFileSync, realpathSync } from 'node:fs';
+import { accessSync, constants, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { realPath } from '#core/real-path.ts';
 import { asNumber, asObject, asString, type JsonObject } from '#shared/json.ts';
 import type { ToolResultItem } from '#shared/model/item.ts';
 import type { Layout } from './layout.ts';
@@ -34,7 +35,7 @@ export function wholeOutputPath(layout: Layout, { path: recorded, size }: SavedO
     const stats = lstatSync(path);
     const fits = stats.isFile() && stats.size >= size && stats.size <= MAX_OUTPUT_BYTES;
     const base = layout.root ? join(layout.root, 'projects') : layout.store;
-    return fits && realpathSync(path) === realpathSync(base) + path.slice(base.length) ? path : null;
+    return fits && realPath(path) === realPath(base) + path.slice(base.length) ? path : null;
   } catch {
     return null;
   }

@@ -1,20 +1,11 @@
 // A running Claude Code says in `sessions/<pid>.json` whether it waits for its user.
 import { join } from 'node:path';
-import { codeOf } from '#shared/errors.ts';
+import { isAlive } from '#core/processes.ts';
 import { asNumber, asObject, asString, type Json } from '#shared/json.ts';
 import { stampFolder } from '../kit/file-stamp.ts';
 import { readJsonFile } from '../kit/json-file.ts';
 
 export type Waiter = { pid: number; session: string; waitingFor: string };
-
-export function isAlive(pid: number): boolean {
-  try {
-    // Signal 0 only asks whether the process exists.
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
-  }
-}
 
 /** The file outlives a process that was killed. */
 export function waiterOf(value: Json | undefined): Waiter | null {

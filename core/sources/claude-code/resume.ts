@@ -1,6 +1,7 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
+import { realPath } from '#core/real-path.ts';
 import { asObject, asString } from '#shared/json.ts';
 import type { Guidance } from '#shared/model/field.ts';
 import type { History } from '../history.ts';
@@ -22,11 +23,6 @@ export function homeOf(store: string, { address }: History): Home | null {
   return folder && role ? { folder, path: join(folder, name), role } : null;
 }
 
-function isDefaultRoot(root: string): boolean {
-  const usual = join(homedir(), '.claude');
-  return root === (existsSync(usual) ? realpathSync(usual) : usual);
-}
-
 /** How to continue the transcript at `path`. Claude Code finds one by its id only under its own `projects/`. */
 export function resumeGuidance(path: string, cwd: string | null): Guidance {
   const projects = dirname(dirname(path));
@@ -34,12 +30,9 @@ export function resumeGuidance(path: string, cwd: string | null): Guidance {
   const listed = basename(projects) === 'projects' && role?.kind === 'transcript';
   const words = ['claude', '--resume', listed ? role.session : path];
   const root = dirname(projects);
-  const snippet = shellSnippet(
-    'In a terminal',
-    words,
-    cwd,
-    listed && !isDefaultRoot(root) ? { CLAUDE_CONFIG_DIR: root } : {},
-  );
+  const variables =
+    listed && root !== realPath(join(homedir(), '.claude')) ? { CLAUDE_CONFIG_DIR: root } : undefined;
+  const snippet = shellSnippet('In a terminal', { enter: cwd }, { run: words, variables });
   const warning =
     cwd && !existsSync(cwd)
       ? `The folder ${cwd} is not there. Run the command in the project's folder.`

@@ -8,7 +8,6 @@ import { asObject, asString } from '#shared/json.ts';
 import type { Guidance } from '#shared/model/field.ts';
 import type { History, KeptCheckpoint } from '../history.ts';
 import { readForeignDatabase } from '../kit/foreign-sqlite.ts';
-import { shellSnippet } from '../kit/shell.ts';
 import type { ForkRequest, PreparedFork, StoreAccess } from '../source.ts';
 import { requestNamedBy } from './approvals/requests.ts';
 import { revisionsOf } from './database.ts';
@@ -40,14 +39,10 @@ function resumeGuidance(path: string, id: string, cwd: string | null): Guidance 
     return { text, snippets: [continuation(id, { cwd, data: dirname(dirname(path)) })] };
   }
   const data = join(cwd ?? dirname(path), DATA_FOLDER);
-  const run = continuation(id, { cwd, data });
-  const prepare = [
-    ['mkdir', '-p', join(data, 'sessions')],
-    ['cp', '-n', path, join(data, 'sessions', `${id}.json`)],
-  ].map((words) => shellSnippet('', words).code);
+  const prepare = [{ copy: path, to: join(data, 'sessions', `${id}.json`) }];
   return {
     text: `${text} It only loads a session from a data folder, so this copies it there first.`,
-    snippets: [{ ...run, code: [...prepare, run.code].join(' && ') }],
+    snippets: [continuation(id, { cwd, data, prepare })],
   };
 }
 

@@ -10,6 +10,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
+import { quote } from 'shell-quote';
 import { describe, expect, test } from 'vitest';
 import { moveToDatabase, RUNS, sessionFiles } from '#testing/codetether.ts';
 import { scratchEngine } from '#testing/engine.ts';
@@ -145,7 +146,7 @@ describe('a RunCheckpoint', () => {
       next_intended_action: 'Next, the missing file.',
     });
     expect(card.snippets[0].code).toBe(
-      `cd /tmp/notes && env 'CODETETHER_DATA_DIR=${data}' codetether run --session ${checkpointed} Continue.`,
+      `cd /tmp/notes && CODETETHER_DATA_DIR=${quote([data])} codetether run --session ${checkpointed} Continue.`,
     );
   });
 

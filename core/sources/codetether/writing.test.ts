@@ -89,7 +89,7 @@ describe('a fork', () => {
     const fork = await engine.call('forks.create', { checkpointId: (await steps(finished))[1].id });
     expect(dirname(fork.path)).toBe(dirname(lone));
     expect(fork.resume).toContain(
-      `/tmp/notes/.codetether-agent/sessions/${fork.nativeId}.json && cd /tmp/notes`,
+      `/tmp/notes/.codetether-agent/sessions/${fork.nativeId}.json) && cd /tmp/notes`,
     );
   });
 

@@ -1,9 +1,8 @@
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { quote } from 'shell-quote';
-import type { Guidance, Snippet } from '#shared/model/field.ts';
+import type { Guidance } from '#shared/model/field.ts';
 import type { History } from '../history.ts';
-import { shellSnippet } from '../kit/shell.ts';
+import { shellSnippet, type ShellStep } from '../kit/shell.ts';
 import { addressOf } from './kept-lines.ts';
 import { fileName, folderOf, rootOf, type RolloutName } from './layout.ts';
 
@@ -27,10 +26,9 @@ export function destinationOf(
   return { name, root, archived, path: join(folder, fileName(name)) };
 }
 
-function copyIntoRoot({ name, path }: Destination): string[] {
-  const folder = join(process.env.CODEX_HOME || join(homedir(), '.codex'), folderOf(name, false));
-  const copy = join(folder, fileName(name));
-  return [quote(['mkdir', '-p', folder]), `(${quote(['test', '-e', copy])} || ${quote(['cp', path, copy])})`];
+function copyIntoRoot({ name, path }: Destination): ShellStep {
+  const root = process.env.CODEX_HOME || join(homedir(), '.codex');
+  return { copy: path, to: join(root, folderOf(name, false), fileName(name)) };
 }
 
 export function resumeGuidance(destination: Destination, cwd: string | null, model: string | null): Guidance {
@@ -38,25 +36,26 @@ export function resumeGuidance(destination: Destination, cwd: string | null, mod
   const options = model && !model.startsWith('-') ? ['--model', model] : [];
   const { name, root, archived } = destination;
   const usual = root === null || (root === join(homedir(), '.codex') && !process.env.CODEX_HOME);
-  const codex = (...words: string[]): string =>
-    shellSnippet('', ['codex', ...words], null, usual ? {} : { CODEX_HOME: root }).code;
+  const codex = (...words: string[]): ShellStep => ({
+    run: ['codex', ...words],
+    variables: usual ? {} : { CODEX_HOME: root },
+  });
   const before = [
-    ...(root ? [] : copyIntoRoot(destination)),
-    ...(cwd ? [quote(['cd', cwd])] : []),
+    ...(root ? [] : [copyIntoRoot(destination)]),
+    { enter: cwd },
     ...(archived ? [codex('unarchive', name.thread)] : []),
   ];
-  const snippet = (label: string, last: string): Snippet => ({
-    label,
-    language: 'shell',
-    code: [...before, last].join(' && '),
-  });
   return {
     text: root
       ? 'Run either command.'
       : 'Codex looks only in its own folder, so either command copies the file there first.',
     snippets: [
-      snippet('Interactive', codex('resume', name.thread, ...options)),
-      snippet('Non-interactive', codex('exec', 'resume', name.thread, ...options, 'Continue')),
+      shellSnippet('Interactive', ...before, codex('resume', name.thread, ...options)),
+      shellSnippet(
+        'Non-interactive',
+        ...before,
+        codex('exec', 'resume', name.thread, ...options, 'Continue'),
+      ),
     ],
   };
 }

@@ -94,7 +94,7 @@ function forkInDatabase({ history, checkpoint }: ForkRequest, path: string, nati
   checkForkTarget(path, json);
   const resume: Guidance = {
     text: `Start mobius, type /resume and pick the newest chat. Its id starts with ${nativeId.slice(0, 8)}.`,
-    snippets: [shellSnippet('Start mobius', ['mobius'], history.cwd)],
+    snippets: [shellSnippet('Start mobius', { enter: history.cwd }, { run: ['mobius'] })],
   };
   const writes = `A new chat in mobius’s database, with the ${plural(context.length, 'item')} of the conversation so far.`;
   return {

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { onFile } from '#core/file-errors.ts';
+import { realPath } from '#core/real-path.ts';
 import { writeNewFile } from '#core/whole-file.ts';
 import { StepbackError } from '#shared/errors.ts';
 import { plural } from '#shared/format.ts';
@@ -62,7 +63,7 @@ export function prepareFork(request: ForkRequest): PreparedFork {
       const folder = dirname(path);
       onFile(folder, () => mkdirSync(folder, { recursive: true }));
       // A store goes by its real path.
-      const ref = refOf(join(realpathSync(folder), basename(path)), stateSchema.parse(document));
+      const ref = refOf(join(realPath(folder), basename(path)), stateSchema.parse(document));
       claim(ref);
       await writeNewFile(path, rewriteJson(decodeText(keptBytes(history, checkpoint)), document));
       return { ref, path, resume };

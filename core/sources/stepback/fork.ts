@@ -15,7 +15,7 @@ function resumeOf(history: History, run: string, folder: string): Guidance {
   if (asObject(history.address).demo)
     return {
       text: 'The demo agent continues it.',
-      snippets: [shellSnippet('Continue', ['stepback', 'demo', '--run', run])],
+      snippets: [shellSnippet('Continue', { run: ['stepback', 'demo', '--run', run] })],
     };
   const code = `const run = openRun(${JSON.stringify({ id: run, folder })});\nconst { messages, state } = run.load();`;
   return {

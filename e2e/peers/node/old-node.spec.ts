@@ -1,6 +1,6 @@
 import { cpSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { condaNode } from '../../../scripts/lib/conda.js';
+import { condaPrograms } from '../../../scripts/lib/conda.js';
 import { expect, test } from '../../support/fixtures.ts';
 import { ROOT } from '../../support/peers.ts';
 
@@ -10,7 +10,7 @@ for (const major of [12, 16, 18, 20]) {
     scratch,
     start,
   }) => {
-    const node = await condaNode(`node-${major}`, major);
+    const node = join(await condaPrograms(`node-${major}`, `nodejs=${major}`), 'node');
     for (const name of ['package.json', 'bin', 'dist/cli'])
       cpSync(join(ROOT, name), join(scratch.folder, name), { recursive: true });
     const version = (PATH) => start(node, ['bin/stepback.js', '--version'], { env: { PATH } }).ended;
