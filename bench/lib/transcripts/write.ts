@@ -18,8 +18,13 @@ export interface Transcripts {
 }
 
 /** Fills a home folder with sessions of very different sizes: two of Claude Code's to one of Codex's. */
-export function writeTranscripts(home: string, megabytes: number, dice: Dice): Transcripts {
-  const weights = Array.from({ length: megabytes * SESSIONS_PER_MEGABYTE }, () => dice.skewed(100, 20_000));
+export function writeTranscripts(
+  home: string,
+  megabytes: number,
+  dice: Dice,
+  sessions = megabytes * SESSIONS_PER_MEGABYTE,
+): Transcripts {
+  const weights = Array.from({ length: sessions }, () => dice.skewed(100, 20_000));
   const written: Transcripts = { files: [], lines: 0, steps: 0, responses: 0 };
   let weightLeft = weights.reduce((sum, weight) => sum + weight, 0);
   let charactersLeft = megabytes * 1e6;

@@ -1,0 +1,74 @@
+import type { Page } from '@playwright/test';
+
+/** Each selector must have a match that holds its text. */
+export type Sight = Record<string, string>;
+
+interface Noted {
+  shownAt: Promise<number>;
+  actedAt: number;
+}
+
+export const SELECTED_STEP = '[aria-label="Timeline"] [aria-selected="true"]';
+export const STEP_HEADING = '.tab-panel h2';
+const GIVE_UP_MS = 60_000;
+
+/** Runs in the page. Times are in milliseconds since 1970. */
+function watchFor([sight, giveUpMs]: [Sight, number]): void {
+  const noted = globalThis as unknown as Noted;
+  const isShown = (): boolean =>
+    Object.entries(sight).every(([selector, text]) => {
+      const element = document.querySelector(selector);
+      const box = element?.getBoundingClientRect();
+      return element?.textContent.includes(text) && box && box.bottom > 0 && box.top < innerHeight;
+    });
+  noted.shownAt = new Promise((resolve, reject) => {
+    const deadline = performance.now() + giveUpMs;
+    const look = (): void => {
+      if (isShown()) setTimeout(() => resolve(performance.timeOrigin + performance.now()));
+      else if (performance.now() > deadline) reject(new Error(`Never shown: ${JSON.stringify(sight)}`));
+      else requestAnimationFrame(look);
+    };
+    requestAnimationFrame(look);
+  });
+  // The event's own time, which includes any wait for a busy page.
+  addEventListener('pointerdown', ({ timeStamp }) => (noted.actedAt = performance.timeOrigin + timeStamp), {
+    capture: true,
+    once: true,
+  });
+}
+
+/** Does `act`, and gives the time at the end of the first frame that has `sight`. */
+export async function shownAt(page: Page, sight: Sight, act: () => unknown): Promise<number> {
+  await page.evaluate(watchFor, [sight, GIVE_UP_MS] as [Sight, number]);
+  await act();
+  return page.evaluate(() => (globalThis as unknown as Noted).shownAt);
+}
+
+/** From the press of the button on what `selector` matches until `sight` is on screen. */
+export async function clickToShownMs(page: Page, selector: string, sight: Sight): Promise<number> {
+  const target = page.locator(selector);
+  await target.hover();
+  const shown = await shownAt(page, sight, () => Promise.all([page.mouse.down(), page.mouse.up()]));
+  return shown - (await page.evaluate(() => (globalThis as unknown as Noted).actedAt));
+}
+
+/** A filter must leave one session. */
+export async function showSessions(page: Page, filter: string): Promise<void> {
+  await page.getByRole('button', { name: 'Sessions', exact: true }).click();
+  await page.getByLabel('Filter sessions').fill(filter);
+  if (filter) await page.getByText('1 session', { exact: true }).waitFor();
+}
+
+/** The session has been opened at its last step, and nothing in the view is still to come. */
+export function openedAt(lastStep: number): Sight {
+  return {
+    [SELECTED_STEP]: String(lastStep),
+    [STEP_HEADING]: `Step ${lastStep} `,
+    '.strip figcaption': 'peak',
+    '.trouble-bar output': 'mark',
+  };
+}
+
+export function rowOf(sessionId: string): string {
+  return `[id="session-${sessionId}"] .session-title`;
+}
