@@ -19,6 +19,8 @@ export default defineConfig({
     target: 'chrome146', // Electron 41
     // The content policy allows no data: fonts.
     assetsInlineLimit: 0,
+    // One style sheet, so that nothing is restyled when the rest of the code arrives.
+    cssCodeSplit: false,
     modulePreload: { polyfill: false },
     // The page is read from disk, so its size on a network is of no interest.
     reportCompressedSize: false,

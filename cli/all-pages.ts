@@ -1,4 +1,5 @@
-import { MAX_PAGE_SIZE, type Page } from '#shared/api.ts';
+import type { Page } from '#shared/api.ts';
+import { MAX_PAGE_SIZE } from '#shared/limits.ts';
 
 /** For rows without ids. */
 export async function joinPages<Row>(

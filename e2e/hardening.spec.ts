@@ -100,7 +100,7 @@ test('permissions are denied', async ({ window }) => {
 test('the protocol serves its own folder only', async ({ app }) => {
   const statuses = await app.electron.evaluate(
     ({ net }, urls) => Promise.all(urls.map(async (url) => (await net.fetch(url)).status)),
-    ['index.html', '../electron/main.js', '..%2Felectron%2Fmain.js', '%2e%2e/electron/main.js'].map(
+    ['index.html', '../electron/main.cjs', '..%2Felectron%2Fmain.cjs', '%2e%2e/electron/main.cjs'].map(
       (path) => `stepback://app/${path}`,
     ),
   );

@@ -13,13 +13,13 @@ function pageFolder() {
   return folder;
 }
 
-test('each load of the page has a nonce of its own, which its policy names', async () => {
+test('each load of the page has a nonce of its own, which its policy names', () => {
   const folder = pageFolder();
-  const [first, second] = [await serveAppFile(folder, PAGE_URL), await serveAppFile(folder, `${PAGE_URL}#a`)];
-  const nonce = await first.text();
-  expect(first.headers.get('content-security-policy')).toContain(`style-src 'self' 'nonce-${nonce}'`);
+  const [first, second] = [serveAppFile(folder, PAGE_URL), serveAppFile(folder, `${PAGE_URL}#a`)];
+  const nonce = String(first.body);
+  expect(first.headers['content-security-policy']).toContain(`style-src 'self' 'nonce-${nonce}'`);
   expect(second.status).toBe(200);
-  expect(await second.text()).not.toBe(nonce);
+  expect(String(second.body)).not.toBe(nonce);
 });
 
 test.each([
@@ -31,6 +31,6 @@ test.each([
   'stepback://app.other/index.html',
   'stepback://app@other/index.html',
   'other://app/index.html',
-])('%s is not served', async (url) => {
-  expect((await serveAppFile(pageFolder(), url)).status).toBe(404);
+])('%s is not served', (url) => {
+  expect(serveAppFile(pageFolder(), url).status).toBe(404);
 });

@@ -1,4 +1,4 @@
-import { pageFile } from '#core/host/page-files.ts';
+import { pageFile, type PageFile } from '#core/host/page-files.ts';
 
 export const APP_SCHEME = 'stepback';
 const APP_HOST = 'app';
@@ -9,6 +9,6 @@ export function isAppUrl(text: string): boolean {
   return url?.protocol === `${APP_SCHEME}:` && url.host === APP_HOST;
 }
 
-export function serveAppFile(folder: string, url: string): Promise<Response> {
+export function serveAppFile(folder: string, url: string): PageFile {
   return pageFile(folder, isAppUrl(url) ? new URL(url).pathname : null);
 }

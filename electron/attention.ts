@@ -29,7 +29,7 @@ export function createAttention(window: BrowserWindow, engine: EngineSupervisor)
     bringToFront(window);
     sendEvent(window.webContents, JSON.stringify(event));
   };
-  const showCount = createTray(window, () => open({ type: 'menu', command: 'show-inbox' }));
+  let showCount: ((count: number) => void) | undefined;
 
   app.on('before-quit', () => (settings.keepInTray = false));
   window.on('close', (event) => {
@@ -47,6 +47,9 @@ export function createAttention(window: BrowserWindow, engine: EngineSupervisor)
   }
 
   async function look(): Promise<void> {
+    if (window.isDestroyed()) return;
+    // Not before, since the first rows come first.
+    showCount ??= createTray(window, () => open({ type: 'menu', command: 'show-inbox' }));
     const reply = parseJson(await engine.call('approvals.list', JSON.stringify(LATEST))) as Reply;
     if (!reply.ok || window.isDestroyed()) return;
     const { total, rows } = reply.result as Result<'approvals.list'>;

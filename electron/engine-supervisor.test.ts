@@ -14,6 +14,8 @@ function supervise() {
     (event) => states.push(JSON.parse(event).state),
     '/bin/stepback',
   );
+  expect(processes).toEqual([]);
+  void supervisor.call('app.info', '{}');
   const crash = () => processes.at(-1)!.emit('exit', 1);
   return { supervisor, processes, states, crash };
 }

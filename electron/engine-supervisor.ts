@@ -24,7 +24,7 @@ function failure(message: string): string {
   return errorReply(new StepbackError('failed', message));
 }
 
-/** Keeps one engine process alive, and carries calls to it. */
+/** Keeps one engine process alive from the first call on, and carries calls to it. */
 export class EngineSupervisor {
   readonly #fork: () => EngineProcess;
   readonly #emit: (event: string) => void;
@@ -37,14 +37,18 @@ export class EngineSupervisor {
   #onClosed: (() => void) | null = null;
   #lastId = 0;
   #deaths = 0;
-  #gaveUpAt: number | null = null;
+  /** Long ago at first, so that the first call starts the engine. */
+  #gaveUpAt: number | null = -Infinity;
 
   /** `emit` gets the text of each `ApiEvent`. `command` is what the user types for `stepback`. */
   constructor(fork: () => EngineProcess, emit: (event: string) => void, command: string) {
     this.#fork = fork;
     this.#emit = emit;
     this.#keepsStopping = `The engine keeps stopping. Try again in half a minute, or see the cause in a terminal: ${command} sync`;
-    this.#start();
+  }
+
+  get isRunning(): boolean {
+    return this.#process !== null;
   }
 
   /** Gives the text of a `Reply`, and never rejects. */
@@ -92,7 +96,7 @@ export class EngineSupervisor {
     } else if (message.type === 'reply') {
       this.#waiting.get(message.id)?.(message.reply);
       this.#waiting.delete(message.id);
-    } else if (this.#deaths > 0) {
+    } else {
       this.#announce({ type: 'engine', state: 'ready' });
     }
   }

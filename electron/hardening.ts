@@ -4,7 +4,7 @@ import { APP_SCHEME, isAppUrl, serveAppFile } from './app-files.ts';
 /** Must run before the app is ready. */
 export function hardenApp(): void {
   protocol.registerSchemesAsPrivileged([
-    { scheme: APP_SCHEME, privileges: { standard: true, secure: true } },
+    { scheme: APP_SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
   ]);
   // Chromium's own requests, and the page's connection hints, pass by `webRequest`. No name resolves for them.
   app.commandLine.appendSwitch('host-resolver-rules', 'MAP * ~NOTFOUND');
@@ -20,7 +20,11 @@ export function hardenApp(): void {
 
 /** Leaves the session able to load the files in `pageFolder`, and nothing else. */
 export function hardenSession(session: Session, pageFolder: string): void {
-  session.protocol.handle(APP_SCHEME, (request) => serveAppFile(pageFolder, request.url));
+  // Its successor, `handle`, loads Node's `fetch` and streams each file, which adds a fifth to the launch.
+  session.protocol.registerBufferProtocol(APP_SCHEME, ({ url }, respond) => {
+    const { status, headers, body } = serveAppFile(pageFolder, url);
+    respond({ statusCode: status, headers, data: body });
+  });
   session.webRequest.onBeforeRequest(({ url }, respond) => {
     respond({ cancel: !isAppUrl(url) && URL.parse(url)?.protocol !== 'devtools:' });
   });

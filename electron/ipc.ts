@@ -3,7 +3,6 @@ import { StepbackError } from '#shared/errors.ts';
 import { isAppUrl } from './app-files.ts';
 import { CALL_CHANNEL, EVENT_CHANNEL } from './channels.ts';
 import { errorReply } from '#core/host/reply.ts';
-import { checkRequest, type Request } from '#core/host/request.ts';
 
 function checkSender({ sender, senderFrame }: IpcMainInvokeEvent, page: WebContents): void {
   if (sender !== page || senderFrame !== page.mainFrame || !isAppUrl(senderFrame.url)) {
@@ -12,11 +11,14 @@ function checkSender({ sender, senderFrame }: IpcMainInvokeEvent, page: WebConte
 }
 
 /** The only way in from the page. `answer` gives the text of a `Reply`. */
-export function answerCalls(page: WebContents, answer: (request: Request) => Promise<string>): void {
+export function answerCalls(
+  page: WebContents,
+  answer: (method: unknown, input: unknown) => Promise<string>,
+): void {
   ipcMain.handle(CALL_CHANNEL, async (event, method: unknown, input: unknown) => {
     try {
       checkSender(event, page);
-      return await answer(checkRequest(method, input));
+      return await answer(method, input);
     } catch (error) {
       return errorReply(error);
     }

@@ -9,6 +9,7 @@ import { asString } from '#shared/json.ts';
 import { PAGE_URL } from './app-files.ts';
 import { createAttention, type Attention } from './attention.ts';
 import { EngineSupervisor } from './engine-supervisor.ts';
+import { readFirstScreen, type FirstScreen } from './first-screen.ts';
 import { hardenApp, hardenSession } from './hardening.ts';
 import { hostMethods } from './host-methods.ts';
 import { answerCalls, sendEvent } from './ipc.ts';
@@ -16,7 +17,6 @@ import { bringToFront, createMainWindow } from './main-window.ts';
 import { addTextContextMenu, applicationMenu } from './menu.ts';
 import { profileFolder } from './profile.ts';
 import { replyOf } from '#core/host/reply.ts';
-import { isHostMethod } from '#core/host/request.ts';
 import { SavePaths } from '#core/host/save-paths.ts';
 
 const PAGE_FOLDER = join(import.meta.dirname, '..', 'renderer');
@@ -42,32 +42,44 @@ function startEngine(
   // File events get lost, as during sleep or on a network drive. Coming back to the window catches up.
   let syncing: Promise<unknown> | null = null;
   window.on('focus', () => {
-    syncing ??= engine.call('stores.sync', '{}').finally(() => (syncing = null));
+    // An engine that has yet to start reads every store anyway.
+    if (engine.isRunning) syncing ??= engine.call('stores.sync', '{}').finally(() => (syncing = null));
   });
   return engine;
 }
 
-function connectPage(window: BrowserWindow, engine: EngineSupervisor, attention: Attention): void {
+function connectPage(
+  window: BrowserWindow,
+  engine: EngineSupervisor,
+  attention: Attention,
+  firstScreen: FirstScreen,
+): void {
   const savePaths = new SavePaths();
   const host = hostMethods(window, savePaths, attention);
-  answerCalls(window.webContents, (request) => {
+  answerCalls(window.webContents, async (name, text) => {
+    const ready = await firstScreen(name, text);
+    if (ready) return ready;
+    // The schemas take a while to load, and the first screen needs none.
+    const { checkRequest, isHostMethod } = await import('#core/host/request.ts');
+    const request = checkRequest(name, text);
     const { method, input } = request;
     if (isHostMethod(method)) return replyOf(() => host[method](input as never));
     return savePaths.guard(request, () => engine.call(method, JSON.stringify(input)));
   });
 }
 
-function open(libraryPath: string): void {
+function open(libraryPath: string, firstScreen: FirstScreen): void {
   hardenSession(session.defaultSession, PAGE_FOLDER);
   const window = createMainWindow();
   const page = window.webContents;
+  // First, so that the page's process starts while the rest is set up.
+  page.loadURL(PAGE_URL).catch(console.error);
   const engine = startEngine(window, libraryPath, (event) => {
     sendEvent(page, event);
     if ((JSON.parse(event) as ApiEvent).type !== 'progress') attention.refresh();
   });
   const attention = createAttention(window, engine);
-  attention.refresh();
-  connectPage(window, engine, attention);
+  connectPage(window, engine, attention, firstScreen);
 
   Menu.setApplicationMenu(
     applicationMenu((command) =>
@@ -78,7 +90,6 @@ function open(libraryPath: string): void {
   app.on('second-instance', () => bringToFront(window));
   app.on('activate', () => bringToFront(window));
   if (import.meta.env.DEV) watchFile(join(PAGE_FOLDER, 'index.html'), { interval: 200 }, () => page.reload());
-  page.loadURL(PAGE_URL).catch(console.error);
 }
 
 // Not strict, because Chromium's switches are among the arguments.
@@ -91,6 +102,7 @@ const libraryPath = resolveLibraryPath(asString(values.library));
 
 app.setPath('userData', profileFolder(libraryPath));
 if (app.requestSingleInstanceLock()) {
+  const firstScreen = readFirstScreen(libraryPath);
   hardenApp();
   // Windows shows notifications only for an app with an id.
   if (process.platform === 'win32')
@@ -98,7 +110,7 @@ if (app.requestSingleInstanceLock()) {
   // Keeps Electron from building its own menu first.
   Menu.setApplicationMenu(null);
   app.on('window-all-closed', () => app.quit());
-  void app.whenReady().then(() => open(libraryPath));
+  void app.whenReady().then(() => open(libraryPath, firstScreen));
 } else {
   console.error(`Stepback is already open on ${libraryPath}.`);
   app.exit();

@@ -1,20 +1,27 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import type { Rectangle } from 'electron';
-import { z } from 'zod';
 
 export const MINIMUM_SIZE = { width: 1024, height: 640 };
 const USUAL_SIZE = { width: 1360, height: 860 };
 
-const windowState = z.object({
-  bounds: z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int() }).nullable(),
-  maximized: z.boolean(),
-  theme: z.enum(['system', 'light', 'dark']),
-});
-export type WindowState = z.infer<typeof windowState>;
+const THEMES = ['system', 'light', 'dark'] as const;
 
+export interface WindowState {
+  bounds: Rectangle | null;
+  maximized: boolean;
+  theme: (typeof THEMES)[number];
+}
+
+/** Checked by hand: loading zod would hold up the window. */
 export function readWindowState(path: string): WindowState {
   try {
-    return windowState.parse(JSON.parse(readFileSync(path, 'utf8')));
+    const { bounds, maximized, theme } = JSON.parse(readFileSync(path, 'utf8'));
+    const isPlaced = ['x', 'y', 'width', 'height'].every((key) => Number.isSafeInteger(bounds?.[key]));
+    return {
+      bounds: isPlaced ? bounds : null,
+      maximized: maximized === true,
+      theme: THEMES.includes(theme) ? theme : 'system',
+    };
   } catch {
     return { bounds: null, maximized: false, theme: 'system' };
   }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { ErrorCode } from './errors.ts';
 import type { Json } from './json.ts';
+import { MAX_PAGE_SIZE } from './limits.ts';
 import { HOOK_CHANGES, type AgentStatus, type HookPlan } from './model/agent.ts';
 import {
   APPROVAL_STATES,
@@ -35,7 +36,6 @@ import type { DiskUse } from './model/upkeep.ts';
 import { TROUBLE_KINDS, type TroubleCounts } from './model/trouble.ts';
 import { USAGE_GROUPINGS, type ModelPrice, type UsageReport } from './model/usage.ts';
 
-export const MAX_PAGE_SIZE = 1000;
 export { EXPORT_FORMATS };
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 

@@ -59,7 +59,11 @@ export function formatDuration(ms: number): string {
 /** Local time, as `2026-03-04 17:06:07`. */
 export function formatTime(at: number): string {
   const date = new Date(at);
-  return Number.isNaN(date.getTime()) ? 'out of range' : date.toLocaleString('sv-SE');
+  if (Number.isNaN(date.getTime())) return 'out of range';
+  // Not through `Intl`, whose dates take longer to set up than a screen of rows takes to render.
+  const pad = (part: number): string => String(part).padStart(2, '0');
+  const day = `${date.getFullYear()}-${pad(date.getMonth() + 1)}-${pad(date.getDate())}`;
+  return `${day} ${[date.getHours(), date.getMinutes(), date.getSeconds()].map(pad).join(':')}`;
 }
 
 function plainText(value: Json): string {

@@ -3,6 +3,9 @@ import { StepbackError } from './errors.ts';
 
 const MIB = 2 ** 20;
 
+/** Rows in one answer of the API. */
+export const MAX_PAGE_SIZE = 1000;
+
 export const LIMITS = {
   /** One line of JSON Lines. */
   lineBytes: 64 * MIB,

@@ -85,7 +85,8 @@ export function createRoutes({ engine, pageFolder, token, ticket }: Site): Hono 
   app.get('/:token', (c) => c.redirect(`/${token}/`));
   app.get('*', (c) => {
     const path = new URL(c.req.url).pathname.slice(token.length + 1);
-    return pageFile(pageFolder, path === '/' ? '/index.html' : path);
+    const { body, ...head } = pageFile(pageFolder, path === '/' ? '/index.html' : path);
+    return new Response(body, head);
   });
   return app;
 }

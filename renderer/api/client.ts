@@ -18,7 +18,14 @@ export function pathOf(file: File): string {
   return bridge.pathOf(file);
 }
 
+let hold: Promise<void> | undefined;
+
+export function holdCallsUntil(release: Promise<void>): void {
+  hold = release;
+}
+
 export async function call<Name extends Method>(method: Name, input: Input<Name>): Promise<Result<Name>> {
+  await hold;
   const reply = parseJson(await bridge.call(method, JSON.stringify(input))) as Reply;
   if (!reply.ok) throw new StepbackError(reply.error.code, reply.error.message);
   return reply.result as Result<Name>;

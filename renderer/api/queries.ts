@@ -7,6 +7,9 @@ import {
   type UseMutationResult,
   type UseQueryResult,
 } from '@tanstack/react-query';
+import { useEffect } from 'react';
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
 import type { Input, Method, Result } from '#shared/api.ts';
 import type { SourceInfo } from '#shared/model/store.ts';
 import { call } from './client.ts';
@@ -57,7 +60,20 @@ export function useSources(): SourceInfo[] {
   return useApi('app.info', {}, { once: true }).data?.sources ?? [];
 }
 
+/** Kept from the last launch, because the first rows are drawn before the engine can be asked. */
+const useLabels = create(
+  persist(() => ({ labels: [] as [name: string, label: string][] }), { name: 'labels' }),
+);
+
+/** One component that is always mounted calls this, which spares every row a query of its own. */
+export function useFreshSourceLabels(): void {
+  const sources = useApi('app.info', {}, { once: true }).data?.sources;
+  useEffect(() => {
+    if (sources) useLabels.setState({ labels: sources.map(({ name, label }) => [name, label]) });
+  }, [sources]);
+}
+
 export function useSourceLabel(): (name: string) => string {
-  const sources = useSources();
-  return (name) => sources.find((source) => source.name === name)?.label ?? name;
+  const { labels } = useLabels();
+  return (name) => labels.find(([known]) => known === name)?.[1] ?? name;
 }

@@ -1,107 +1,36 @@
 import type { ReactNode } from 'react';
-import { AuditView } from '../audit/AuditView.tsx';
-import { Palette } from '../commands/Palette.tsx';
-import { ShortcutSheet } from '../commands/ShortcutSheet.tsx';
-import { ComparePicker } from '../compare/ComparePicker.tsx';
-import { CompareView } from '../compare/CompareView.tsx';
-import { ExportDialog } from '../export/ExportDialog.tsx';
-import { ForkDialog } from '../fork/ForkDialog.tsx';
-import { InboxView } from '../inbox/InboxView.tsx';
-import { RuleDialog } from '../rules/RuleDialog.tsx';
-import { RuleFromCallDialog } from '../rules/RuleFromCallDialog.tsx';
-import { RulesView } from '../rules/RulesView.tsx';
-import { ResumeCommandDialog } from '../resume/ResumeCommandDialog.tsx';
-import { RunDialog } from '../resume/RunDialog.tsx';
-import { SearchView } from '../search/SearchView.tsx';
-import { RestoreDialog } from '../session/RestoreDialog.tsx';
-import { SessionView } from '../session/SessionView.tsx';
+import { create } from 'zustand';
 import { SessionsView } from '../sessions/SessionsView.tsx';
-import { HookDialog } from '../settings/HookDialog.tsx';
-import { SettingsView } from '../settings/SettingsView.tsx';
-import { AddStoreDialog } from '../stores/AddStoreDialog.tsx';
-import { DeleteDialog } from '../stores/DeleteDialog.tsx';
 import { DropTarget } from '../stores/DropTarget.tsx';
-import { PairDialog } from '../stores/PairDialog.tsx';
-import { StoresView } from '../stores/StoresView.tsx';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { Toaster } from '../ui/Toaster.tsx';
-import { PricesDialog } from '../usage/PricesDialog.tsx';
-import { UsageView } from '../usage/UsageView.tsx';
-import { useNavigation, type OpenDialog, type Route } from './navigation.ts';
+import { useNavigation, type Route } from './navigation.ts';
+import type * as Screens from './screens.tsx';
 import { Sidebar } from './Sidebar.tsx';
 import './app.css';
 
-function viewFor(route: Route): ReactNode {
-  switch (route.view) {
-    case 'inbox':
-      return <InboxView approvalId={'approvalId' in route ? route.approvalId : undefined} />;
-    case 'sessions':
-      return <SessionsView />;
-    case 'session':
-      return <SessionView id={route.id} checkpointId={route.checkpointId} />;
-    case 'compare':
-      return <CompareView left={route.left} right={route.right} />;
-    case 'search':
-      return <SearchView />;
-    case 'usage':
-      return <UsageView />;
-    case 'rules':
-      return <RulesView />;
-    case 'audit':
-      return <AuditView />;
-    case 'stores':
-      return <StoresView />;
-    case 'settings':
-      return <SettingsView />;
-  }
-}
+const SESSION_LIST: Route = { view: 'sessions' };
 
-function dialogFor(dialog: OpenDialog): ReactNode {
-  switch (dialog.type) {
-    case 'palette':
-      return <Palette />;
-    case 'shortcuts':
-      return <ShortcutSheet />;
-    case 'compare':
-      return <ComparePicker sessionId={dialog.sessionId} checkpointId={dialog.checkpointId} />;
-    case 'add-store':
-      return <AddStoreDialog />;
-    case 'hook':
-      return <HookDialog source={dialog.source} change={dialog.change} />;
-    case 'prices':
-      return <PricesDialog />;
-    case 'pair':
-      return <PairDialog storeId={dialog.storeId} />;
-    case 'resume-command':
-      return <ResumeCommandDialog storeId={dialog.storeId} sessionId={dialog.sessionId} />;
-    case 'run':
-      return <RunDialog sessionId={dialog.sessionId} failure={dialog.failure} />;
-    case 'fork':
-      return <ForkDialog key={dialog.checkpointId} checkpointId={dialog.checkpointId} />;
-    case 'export':
-      return <ExportDialog sessionIds={[dialog.sessionId]} checkpointId={dialog.checkpointId} />;
-    case 'rule':
-      return <RuleDialog saved={dialog.rule} />;
-    case 'rule-from-call':
-      return <RuleFromCallDialog approvalId={dialog.approvalId} number={dialog.call} />;
-    case 'delete':
-      return <DeleteDialog target={dialog.target} />;
-    case 'export-selection':
-      return <ExportDialog sessionIds={dialog.sessionIds} checkpointId={null} />;
-    case 'restore':
-      return <RestoreDialog sessionId={dialog.sessionId} />;
-  }
+const useScreens = create<{ screens?: typeof Screens }>(() => ({}));
+
+export async function loadScreens(): Promise<void> {
+  useScreens.setState({ screens: await import('./screens.tsx') });
 }
 
 export function App(): ReactNode {
-  const { route, dialog } = useNavigation();
+  const { route: wanted, dialog } = useNavigation();
+  const { screens } = useScreens();
+  // The list stays until what replaces it has loaded.
+  const route = screens ? wanted : SESSION_LIST;
   return (
     <div className="app">
       <Sidebar />
       <main className="view">
-        <ErrorBoundary key={JSON.stringify(route)}>{viewFor(route)}</ErrorBoundary>
+        <ErrorBoundary key={JSON.stringify(route)}>
+          {screens?.viewFor(route) ?? <SessionsView />}
+        </ErrorBoundary>
       </main>
-      {dialog && dialogFor(dialog)}
+      {dialog && screens?.dialogFor(dialog)}
       <DropTarget />
       <Toaster />
     </div>

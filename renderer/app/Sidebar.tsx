@@ -11,10 +11,10 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
+import { FIRST_SCREEN } from '#shared/first-screen.ts';
 import { formatCount } from '#shared/format.ts';
-import { WAITING_STATES } from '#shared/model/approval.ts';
 import { IN_BROWSER } from '../api/client.ts';
-import { useApi } from '../api/queries.ts';
+import { useApi, useFreshSourceLabels } from '../api/queries.ts';
 import { GettingAround } from '../commands/GettingAround.tsx';
 import { ImportProgress } from '../stores/ImportProgress.tsx';
 import { Callout } from '../ui/Callout.tsx';
@@ -40,8 +40,9 @@ function Entry(props: { view: View; icon: LucideIcon; label: string; children?: 
 }
 
 export function Sidebar(): ReactNode {
-  const waiting = useApi('approvals.list', { states: WAITING_STATES, limit: 1 }).data?.total ?? 0;
+  const waiting = useApi('approvals.list', FIRST_SCREEN['approvals.list']).data?.total ?? 0;
   const problems = useApi('stores.list', {}).data?.reduce((sum, store) => sum + store.problemCount, 0) ?? 0;
+  useFreshSourceLabels();
   const engine = useActivity((activity) => activity.engine);
   // A browser has neither tray nor dock.
   useEffect(() => {

@@ -1,6 +1,6 @@
 import { Columns2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { MAX_PAGE_SIZE } from '#shared/api.ts';
+import { MAX_PAGE_SIZE } from '#shared/limits.ts';
 import { formatCount, formatTokens, plural } from '#shared/format.ts';
 import type { Relative } from '#shared/model/comparison.ts';
 import { useApi } from '../api/queries.ts';

@@ -1,5 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query';
-import { MAX_PAGE_SIZE, type Page } from '#shared/api.ts';
+import type { Page } from '#shared/api.ts';
+import { MAX_PAGE_SIZE } from '#shared/limits.ts';
 import type { Json } from '#shared/json.ts';
 import type { Approval } from '#shared/model/approval.ts';
 import { useApi } from '../api/queries.ts';

@@ -1,8 +1,9 @@
 // oxlint-disable jsx-a11y/prefer-tag-over-role -- Virtual rows are positioned, which a native table's cannot be.
-// oxlint-disable jsx-a11y/click-events-have-key-events, jsx-a11y/control-has-associated-label -- The grid takes the keys, and cells are named by their content.
+// oxlint-disable jsx-a11y/control-has-associated-label -- Cells are named by their content.
 import { functionalUpdate, useTable } from '@tanstack/react-table';
 import { ArrowDown, ArrowUp, SearchX } from 'lucide-react';
 import { useEffect, useMemo, useRef, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react';
+import { FIRST_SCREEN } from '#shared/first-screen.ts';
 import type { SessionSortKey } from '#shared/model/session.ts';
 import { call } from '../api/client.ts';
 import { useVirtualPages } from '../api/virtual-pages.ts';
@@ -13,11 +14,11 @@ import { Empty, ErrorState, Loading } from '../ui/States.tsx';
 import { showError } from '../ui/toasts.ts';
 import { columns, features } from './columns.tsx';
 import { setFilters, useSessionList } from './filters.ts';
+import { ROW_HEIGHT, SessionRow } from './SessionRow.tsx';
 import { TableFooter } from './TableFooter.tsx';
 import { clearTicks, tickRange, toggleTick, useTicks } from './ticks.ts';
 import { useSteadyRows } from './use-steady-rows.ts';
 
-const ROW_HEIGHT = 34;
 const HEADER_HEIGHT = 30;
 
 function NoRows({ filtered }: { filtered: boolean }): ReactNode {
@@ -44,7 +45,7 @@ export function SessionTable(): ReactNode {
     scroller,
     rowHeight: ROW_HEIGHT,
     headerHeight: HEADER_HEIGHT,
-    pageSize: 100,
+    pageSize: FIRST_SCREEN['sessions.list'].limit,
   });
   const loaded = slots.filter((slot) => rowAt(slot.index));
   const firstIndex = loaded[0]?.index ?? 0;
@@ -157,34 +158,14 @@ export function SessionTable(): ReactNode {
                   else showSession(row.id);
                 };
                 return (
-                  <div
+                  <SessionRow
                     key={row.id}
-                    id={`session-${row.id}`}
-                    role="row"
-                    className="session-row selectable"
-                    style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT }}
-                    aria-rowindex={index + 2}
-                    aria-selected={row.id === selected?.id}
+                    row={row}
+                    index={index}
+                    selected={row.id === selected?.id}
+                    ticked={ticks.ids.has(row.id)}
                     onClick={onClick}
-                  >
-                    {row.getAllCells().map((cell) => (
-                      <div key={cell.id} role="gridcell" data-column={cell.column.id}>
-                        {cell.column.id === 'title' && (
-                          <span className="session-tick">
-                            <input
-                              type="checkbox"
-                              aria-label="Select"
-                              tabIndex={-1}
-                              checked={ticks.ids.has(row.id)}
-                              readOnly
-                              onMouseDown={(event) => event.preventDefault()}
-                            />
-                          </span>
-                        )}
-                        <table.FlexRender cell={cell} />
-                      </div>
-                    ))}
-                  </div>
+                  />
                 );
               })}
             </div>

@@ -1,33 +1,35 @@
 import type { ReactNode } from 'react';
-import { useApi } from '../api/queries.ts';
+import { FIRST_SCREEN } from '#shared/first-screen.ts';
+import type { Result } from '#shared/api.ts';
+import { queryClient, useApi } from '../api/queries.ts';
 import { FirstRun } from '../first-run/FirstRun.tsx';
 import { AddStoreButton, RemoveExamplesButton } from '../stores/StoreButtons.tsx';
-import { Loaded, Loading } from '../ui/States.tsx';
+import { ErrorState, Loading } from '../ui/States.tsx';
 import { FilterBar } from './FilterBar.tsx';
 import { SessionTable } from './SessionTable.tsx';
 import './sessions.css';
 
 export function SessionsView(): ReactNode {
-  const stores = useApi('stores.list', {});
+  const { data: stores, error } = useApi('stores.list', {});
   // History outlives its store, so a library without stores need not be empty.
-  const history = useApi('sessions.list', stores.data?.length === 0 ? { limit: 1, subagents: true } : null);
+  const history = useApi('sessions.list', stores?.length === 0 ? { limit: 1, subagents: true } : null);
+  // At launch the first rows are here before the stores are.
+  const rows =
+    queryClient.getQueryData<Result<'sessions.list'>>(['sessions.list', FIRST_SCREEN['sessions.list']])
+      ?.rows ?? [];
+
+  if (error) return <ErrorState error={error} />;
+  if (stores?.length === 0 && history.data?.total === 0) return <FirstRun />;
+  if (rows.length === 0 && !stores?.length && history.isPending) return <Loading />;
   return (
-    <Loaded query={stores}>
-      {(added) => {
-        if (added.length === 0 && history.isPending) return <Loading />;
-        if (added.length === 0 && history.data?.total === 0) return <FirstRun />;
-        return (
-          <>
-            <header className="bar">
-              <h1 className="grow">Sessions</h1>
-              {added.some((store) => store.example) && <RemoveExamplesButton />}
-              <AddStoreButton />
-            </header>
-            <FilterBar />
-            <SessionTable />
-          </>
-        );
-      }}
-    </Loaded>
+    <>
+      <header className="bar">
+        <h1 className="grow">Sessions</h1>
+        {(stores ?? rows).some(({ example }) => example) && <RemoveExamplesButton />}
+        <AddStoreButton />
+      </header>
+      <FilterBar />
+      <SessionTable />
+    </>
   );
 }

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { FIRST_SCREEN } from '#shared/first-screen.ts';
 import type { SessionSortKey, SessionStatus } from '#shared/model/session.ts';
 
 export interface Filters {
@@ -20,12 +21,14 @@ interface SessionList {
   selected: { id: string; index: number } | null;
 }
 
+const { subagents, sort, descending } = FIRST_SCREEN['sessions.list'];
+
 /** Outlives the view, so that coming back from a session finds the list as it was left. */
 export const useSessionList = create<SessionList>(() => ({
   filters: {},
-  subagents: false,
-  sort: 'lastActivityAt',
-  descending: true,
+  subagents,
+  sort,
+  descending,
   selected: null,
 }));
 

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
-import { MAX_PAGE_SIZE, type Input } from '#shared/api.ts';
+import type { Input } from '#shared/api.ts';
+import { MAX_PAGE_SIZE } from '#shared/limits.ts';
 import { call } from '../api/client.ts';
 
 interface Ticks {

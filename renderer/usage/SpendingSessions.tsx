@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import { MAX_PAGE_SIZE, type Input } from '#shared/api.ts';
+import type { Input } from '#shared/api.ts';
+import { MAX_PAGE_SIZE } from '#shared/limits.ts';
 import { formatCacheHitRate, formatCount, formatTokens } from '#shared/format.ts';
 import { useApi, useSourceLabel } from '../api/queries.ts';
 import { showSession } from '../app/navigation.ts';

@@ -36,11 +36,23 @@ export function nodeBundles({ development = false } = {}) {
     {
       ...common,
       input: {
-        main: 'electron/main.ts',
         'engine-process': 'electron/engine-process.ts',
         'sync-worker': 'core/sync/worker.ts',
       },
       output: output('electron'),
+    },
+    // The first rows wait for these, so they share no chunk with the engine. As CommonJS they load only the
+    // parts of Node's modules that they use.
+    {
+      ...common,
+      input: ['electron/main.ts', 'electron/first-screen-worker.ts'],
+      output: {
+        ...output('electron'),
+        format: 'cjs',
+        entryFileNames: '[name].cjs',
+        chunkFileNames: '[name]-[hash].cjs',
+        plugins: [licences('THIRD-PARTY-LICENSES-main.txt')],
+      },
     },
     { ...common, input: { index: 'agent/index.ts' }, output: output('agent') },
     // A sandboxed preload script is one CommonJS file, and can require nothing but Electron.

@@ -18,7 +18,7 @@ function noticeOf(folder) {
 }
 
 /** A Rolldown and Vite plugin that puts the licences of the bundled packages, fonts too, beside the bundle. */
-export function licences() {
+export function licences(fileName = 'THIRD-PARTY-LICENSES.txt') {
   return {
     name: 'licences',
     generateBundle(_options, bundle) {
@@ -27,7 +27,7 @@ export function licences() {
       const notices = [...new Set([...new Set(folders)].map(noticeOf))].sort();
       const parts = ['The files in this folder hold parts of these packages.', ...notices];
       const source = `${parts.join(`\n\n${'='.repeat(80)}\n`)}\n`;
-      this.emitFile({ type: 'asset', fileName: 'THIRD-PARTY-LICENSES.txt', source });
+      this.emitFile({ type: 'asset', fileName, source });
     },
   };
 }

@@ -1,0 +1,90 @@
+// Every view and dialog but the session list. It is most of the page's code, and is loaded after the first rows.
+import type { ReactNode } from 'react';
+import { AuditView } from '../audit/AuditView.tsx';
+import { Palette } from '../commands/Palette.tsx';
+import { ShortcutSheet } from '../commands/ShortcutSheet.tsx';
+import { ComparePicker } from '../compare/ComparePicker.tsx';
+import { CompareView } from '../compare/CompareView.tsx';
+import { ExportDialog } from '../export/ExportDialog.tsx';
+import { ForkDialog } from '../fork/ForkDialog.tsx';
+import { InboxView } from '../inbox/InboxView.tsx';
+import { RuleDialog } from '../rules/RuleDialog.tsx';
+import { RuleFromCallDialog } from '../rules/RuleFromCallDialog.tsx';
+import { RulesView } from '../rules/RulesView.tsx';
+import { ResumeCommandDialog } from '../resume/ResumeCommandDialog.tsx';
+import { RunDialog } from '../resume/RunDialog.tsx';
+import { SearchView } from '../search/SearchView.tsx';
+import { RestoreDialog } from '../session/RestoreDialog.tsx';
+import { SessionView } from '../session/SessionView.tsx';
+import { HookDialog } from '../settings/HookDialog.tsx';
+import { SettingsView } from '../settings/SettingsView.tsx';
+import { AddStoreDialog } from '../stores/AddStoreDialog.tsx';
+import { DeleteDialog } from '../stores/DeleteDialog.tsx';
+import { PairDialog } from '../stores/PairDialog.tsx';
+import { StoresView } from '../stores/StoresView.tsx';
+import { PricesDialog } from '../usage/PricesDialog.tsx';
+import { UsageView } from '../usage/UsageView.tsx';
+import type { OpenDialog, Route } from './navigation.ts';
+
+/** Null for the session list, which does not wait for this file. */
+export function viewFor(route: Route): ReactNode {
+  switch (route.view) {
+    case 'inbox':
+      return <InboxView approvalId={'approvalId' in route ? route.approvalId : undefined} />;
+    case 'sessions':
+      return null;
+    case 'session':
+      return <SessionView id={route.id} checkpointId={route.checkpointId} />;
+    case 'compare':
+      return <CompareView left={route.left} right={route.right} />;
+    case 'search':
+      return <SearchView />;
+    case 'usage':
+      return <UsageView />;
+    case 'rules':
+      return <RulesView />;
+    case 'audit':
+      return <AuditView />;
+    case 'stores':
+      return <StoresView />;
+    case 'settings':
+      return <SettingsView />;
+  }
+}
+
+export function dialogFor(dialog: OpenDialog): ReactNode {
+  switch (dialog.type) {
+    case 'palette':
+      return <Palette />;
+    case 'shortcuts':
+      return <ShortcutSheet />;
+    case 'compare':
+      return <ComparePicker sessionId={dialog.sessionId} checkpointId={dialog.checkpointId} />;
+    case 'add-store':
+      return <AddStoreDialog />;
+    case 'hook':
+      return <HookDialog source={dialog.source} change={dialog.change} />;
+    case 'prices':
+      return <PricesDialog />;
+    case 'pair':
+      return <PairDialog storeId={dialog.storeId} />;
+    case 'resume-command':
+      return <ResumeCommandDialog storeId={dialog.storeId} sessionId={dialog.sessionId} />;
+    case 'run':
+      return <RunDialog sessionId={dialog.sessionId} failure={dialog.failure} />;
+    case 'fork':
+      return <ForkDialog key={dialog.checkpointId} checkpointId={dialog.checkpointId} />;
+    case 'export':
+      return <ExportDialog sessionIds={[dialog.sessionId]} checkpointId={dialog.checkpointId} />;
+    case 'rule':
+      return <RuleDialog saved={dialog.rule} />;
+    case 'rule-from-call':
+      return <RuleFromCallDialog approvalId={dialog.approvalId} number={dialog.call} />;
+    case 'delete':
+      return <DeleteDialog target={dialog.target} />;
+    case 'export-selection':
+      return <ExportDialog sessionIds={dialog.sessionIds} checkpointId={null} />;
+    case 'restore':
+      return <RestoreDialog sessionId={dialog.sessionId} />;
+  }
+}
