@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { SOURCES } from '#core/sources/registry.ts';
 import { scratchFolder } from '#testing/scratch.ts';
 import { detectStores } from './detect.ts';
 
@@ -82,4 +83,17 @@ test('a file that nearly fits is named after the closest format', async () => {
   expect((await detectStores([near(0.5), near(0.75)], path)).problems).toEqual([
     { path, message: 'Off by 0.25.' },
   ]);
+});
+
+test.each([
+  'rollout-2026-01-01T00-00-00-01a2adcd-1186-76f9-b530-073c24641fc6.jsonl',
+  '0b1f6c1e-5d0a-4c56-9d53-2f8f6f0c7a11.jsonl',
+  '0b1f6c1e-5d0a-4c56-9d53-2f8f6f0c7a11.checkpoint.json',
+  'job_1.json',
+])('an empty file is refused as empty, though %s is how an agent names its own', async (name) => {
+  const path = join(folderWith({ [name]: '' }), name);
+  expect(await detectStores(SOURCES, path)).toEqual({
+    stores: [],
+    problems: [{ path, message: expect.stringContaining('It is empty') }],
+  });
 });

@@ -95,6 +95,8 @@ export function detect(candidate: Candidate): Detection | null {
     const root = [LIVE, ARCHIVE].includes(basename(path)) ? dirname(path) : path;
     return isRoot(root) ? { store: root } : null;
   }
+  // In its folder, an empty rollout is one that Codex has just begun. Alone, there is nothing to add.
+  if (candidate.alone && candidate.values.length === 0) return null;
   const first = asObject(candidate.values[0]);
   const named = parseName(path) !== null;
   if (!named && !(first.type === 'session_meta' && asObject(first.payload).id)) return null;
