@@ -1,6 +1,7 @@
 import type { ApprovalRow } from '#core/library/approvals-schema.ts';
 import { approvalIdOf, checkpointIdOf } from '#core/library/ids.ts';
 import type { Library } from '#core/library/library.ts';
+import { findStore } from '#core/library/stores.ts';
 import type { Source } from '#core/sources/source.ts';
 import type { ApprovalRequest } from '#core/sources/updates.ts';
 import type { ApprovalState } from '#shared/model/approval.ts';
@@ -16,6 +17,11 @@ export interface Sighting {
   sessionId: string;
   /** When the store began to be read. Whatever happened to an approval after that is newer than this sighting. */
   seenAt: number;
+}
+
+/** An example is a recording, so no agent waits for its answer. */
+function asSnapshot(request: ApprovalRequest): ApprovalRequest {
+  return { ...request, snapshot: true, calls: request.calls.map((call) => ({ ...call, choices: [] })) };
 }
 
 /** Returns the approval if it is new. */
@@ -44,8 +50,10 @@ function recordRequest(library: Library, sighting: Sighting, request: ApprovalRe
 export function recordRequests(
   library: Library,
   sighting: Sighting,
-  requests: ApprovalRequest[],
+  listed: ApprovalRequest[],
 ): ApprovalRow[] {
+  const isExample = listed.length > 0 && findStore(library, sighting.storeId)?.example;
+  const requests = isExample ? listed.map(asSnapshot) : listed;
   const pending = (): ApprovalRow[] =>
     library.approvals.all(
       `SELECT * FROM approvals WHERE sessionId = ? AND storeId = ? AND state = 'pending'`,
@@ -55,8 +63,8 @@ export function recordRequests(
   if (requests.length === 0 && pending().length === 0) return [];
   return library.approvals.write(() => {
     const asked = requests.flatMap((request) => recordRequest(library, sighting, request) ?? []);
-    const listed = new Set(requests.map((request) => approvalIdOf(sighting.sessionId, request)));
-    for (const row of pending().filter(({ id }) => !listed.has(id))) {
+    const ids = new Set(requests.map((request) => approvalIdOf(sighting.sessionId, request)));
+    for (const row of pending().filter(({ id }) => !ids.has(id))) {
       changeApproval(library, row, SYNC_ACTOR, {
         state: 'resolved-elsewhere',
         detail: 'The agent no longer asks this.',

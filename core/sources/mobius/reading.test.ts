@@ -238,3 +238,15 @@ test('the example fills every field, and has a compaction, a fork and a subagent
     .map(({ name }) => name);
   expect(new Set(filled)).toEqual(new Set(Object.keys(readExactJson(loadedByMobius('0.15.19')))));
 });
+
+test("the example's approval is shown with its step, and stays out of the inbox", async () => {
+  const engine = scratchEngine();
+  await engine.call('examples.load', {});
+  expect(await allRows(engine, 'approvals.list', {})).toEqual([]);
+  const sessions = await allRows(engine, 'sessions.list', { source: 'mobius' });
+  expect(sessions.map(({ status }) => status)).not.toContain('waiting');
+  const shown = await Promise.all(
+    sessions.map(({ id }) => allRows(engine, 'approvals.list', { sessionId: id })),
+  );
+  expect(shown.flat()).toMatchObject([{ snapshot: true, choices: [] }]);
+});

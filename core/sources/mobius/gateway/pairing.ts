@@ -60,7 +60,7 @@ export async function connectPaired(database: string, secret: Json): Promise<Con
       'failed',
       existsSync(configOf(database))
         ? 'Stepback is not paired with this store’s mobius gateway. Pair it under Stores (on the command line, "stepback pair"), then retry.'
-        : 'mobius takes decisions only through its gateway, and this database has no gateway.toml beside it. An example or a copy has no agent to answer. If a gateway does serve it, pair with its address, then retry.',
+        : 'mobius takes decisions only through its gateway, and this database has no gateway.toml beside it. A copy has no agent to answer. If a gateway does serve it, pair with its address, then retry.',
     );
   }
   const greeting = { type: 'authenticate', token: paired.token } as const;
