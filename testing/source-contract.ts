@@ -223,59 +223,65 @@ export function describeSourceContract(source: Source, { fixtures }: { fixtures:
       ).toEqual([]);
     });
 
-    test('a fork shows its edited message and result, and is otherwise as a plain one', async () => {
-      const { engine, sessions } = await added();
-      const [message, text] = ['Edited "prompt" é\n日本 $& 🙂', '{"edited":"result é $1"}'];
-      for (const session of sessions) {
-        const points = (await allRows(engine, 'checkpoints.list', { sessionId: session.id })).filter(
-          ({ forkable }) => forkable,
-        );
-        for (const { id: checkpointId } of points.slice(-1)) {
-          const editable = await engine.call('forks.editable', { checkpointId });
-          const edit = [
-            ...(editable.message === undefined ? [] : [{ op: 'replace', path: '/message', value: message }]),
-            ...(editable.results.length === 0
-              ? []
-              : [{ op: 'replace', path: '/results/0/text', value: text }]),
-          ];
-          if (edit.length === 0) {
-            await expect(engine.call('forks.create', { checkpointId, edit })).rejects.toThrow(
-              'changes nothing',
-            );
-            continue;
-          }
-          const shown = async (input) => {
-            const { sessionId } = await engine.call('forks.create', { checkpointId, ...input });
-            const steps = await allRows(engine, 'checkpoints.list', { sessionId });
-            const items = [];
-            for (const { id } of steps) {
-              const own = (await engine.call('checkpoints.get', { id })).items.filter(
-                ({ kind }) => kind !== 'event',
+    // Forking is an ability. The next test covers the refusal of a source without it.
+    if (source.prepareFork)
+      test('a fork shows its edited message and result, and is otherwise as a plain one', async () => {
+        const { engine, sessions } = await added();
+        const [message, text] = ['Edited "prompt" é\n日本 $& 🙂', '{"edited":"result é $1"}'];
+        for (const session of sessions) {
+          const points = (await allRows(engine, 'checkpoints.list', { sessionId: session.id })).filter(
+            ({ forkable }) => forkable,
+          );
+          for (const { id: checkpointId } of points.slice(-1)) {
+            const editable = await engine.call('forks.editable', { checkpointId });
+            const edit = [
+              ...(editable.message === undefined
+                ? []
+                : [{ op: 'replace', path: '/message', value: message }]),
+              ...(editable.results.length === 0
+                ? []
+                : [{ op: 'replace', path: '/results/0/text', value: text }]),
+            ];
+            if (edit.length === 0) {
+              await expect(engine.call('forks.create', { checkpointId, edit })).rejects.toThrow(
+                'changes nothing',
               );
-              const seen = [...own, ...(await allRows(engine, 'checkpoints.context', { id }))];
-              items.push(seen.map((item) => item.text ?? item.name));
+              continue;
             }
-            const last = steps.findLast(({ forkable }) => forkable);
-            return { items, editable: await engine.call('forks.editable', { checkpointId: last.id }) };
-          };
-          const [plain, edited] = [await shown({}), await shown({ edit })];
-          const where = `${session.nativeId} at ${checkpointId}`;
-          expect(
-            edited.items.map(({ length }) => length),
-            where,
-          ).toEqual(plain.items.map(({ length }) => length));
-          const before = plain.items.flat();
-          const differing = new Set(edited.items.flat().filter((each, index) => each !== before[index]));
-          const values = edit.map(({ value }) => value);
-          // A message that is only a step's input is not in its context yet.
-          const isInput = !before.includes(editable.message) && !differing.has(message);
-          expect(differing, where).toEqual(new Set(values.filter((value) => !isInput || value !== message)));
-          expect(edited.editable.message, where).toBe(editable.message === undefined ? undefined : message);
-          expect(edited.editable.state, where).toEqual(plain.editable.state);
-          expect(await engine.call('forks.editable', { checkpointId }), where).toEqual(editable);
+            const shown = async (input) => {
+              const { sessionId } = await engine.call('forks.create', { checkpointId, ...input });
+              const steps = await allRows(engine, 'checkpoints.list', { sessionId });
+              const items = [];
+              for (const { id } of steps) {
+                const own = (await engine.call('checkpoints.get', { id })).items.filter(
+                  ({ kind }) => kind !== 'event',
+                );
+                const seen = [...own, ...(await allRows(engine, 'checkpoints.context', { id }))];
+                items.push(seen.map((item) => item.text ?? item.name));
+              }
+              const last = steps.findLast(({ forkable }) => forkable);
+              return { items, editable: await engine.call('forks.editable', { checkpointId: last.id }) };
+            };
+            const [plain, edited] = [await shown({}), await shown({ edit })];
+            const where = `${session.nativeId} at ${checkpointId}`;
+            expect(
+              edited.items.map(({ length }) => length),
+              where,
+            ).toEqual(plain.items.map(({ length }) => length));
+            const before = plain.items.flat();
+            const differing = new Set(edited.items.flat().filter((each, index) => each !== before[index]));
+            const values = edit.map(({ value }) => value);
+            // A message that is only a step's input is not in its context yet.
+            const isInput = !before.includes(editable.message) && !differing.has(message);
+            expect(differing, where).toEqual(
+              new Set(values.filter((value) => !isInput || value !== message)),
+            );
+            expect(edited.editable.message, where).toBe(editable.message === undefined ? undefined : message);
+            expect(edited.editable.state, where).toEqual(plain.editable.state);
+            expect(await engine.call('forks.editable', { checkpointId }), where).toEqual(editable);
+          }
         }
-      }
-    });
+      });
 
     test('a fork is a new session with lineage, no tokens and no answer, and leaves its parent as it was', async () => {
       const { engine, sessions } = await added();
