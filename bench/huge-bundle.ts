@@ -25,7 +25,7 @@ for (let turn = 0; turn < TURNS; turn++) {
     () => vocabulary[Math.floor(Math.random() * vocabulary.length)],
   );
   file.user(`Turn ${turn}`);
-  file.call(`response-${turn}`, `call-${turn}`, 'Read', { file_path: `/work/app/${turn}` });
+  file.call(`response-${turn}`, `call-${turn}`, 'Read', { file_path: `/home/dev/app/${turn}` });
   file.result(`call-${turn}`, lines.join('\n'));
 }
 

@@ -27,7 +27,7 @@ function addTurn(turn: number): void {
   });
   const [response, call] = [`response-${turn}`, `call-${turn}`];
   file.user(turn % 3 === 1 ? [image(noise(LINE_BYTES))] : `Turn ${turn}`);
-  file.call(response, call, 'Read', { file_path: `/work/app/${turn}` });
+  file.call(response, call, 'Read', { file_path: `/home/dev/app/${turn}` });
   if (turn % 3 === 0) {
     const base64 = noise(LINE_BYTES / 2);
     file.result(call, [image(base64)], { toolUseResult: { type: 'image', file: { base64 } } });

@@ -24,6 +24,6 @@ test('a Claude Code session grows live, is kept when it is deleted, and is resto
   await expect(window.getByText('kept by Stepback').first()).toBeVisible();
   await button(window, /^Restore/).click();
   await button(window.getByRole('dialog'), /^Restore/).click();
-  await expect(window.getByRole('dialog')).toContainText(`/work/app && claude --resume ${SESSION}`);
+  await expect(window.getByRole('dialog')).toContainText(`/home/dev/app && claude --resume ${SESSION}`);
   expect(readFileSync(file.path, 'utf8')).toBe(original);
 });

@@ -5,7 +5,7 @@ const request = (id, requestedAt, command = 'make') => ({
   id,
   requestedAt,
   state: 'pending',
-  project: '/work/shop',
+  project: '/home/dev/shop',
   calls: [{ name: 'Bash', arguments: {}, action: { type: 'shell', command } }],
 });
 

@@ -19,7 +19,7 @@ export function transcriptIn(root: string, { name = `${SESSION}.jsonl`, ...commo
       uuid,
       timestamp,
       sessionId: SESSION,
-      cwd: '/work/app',
+      cwd: '/home/dev/app',
       ...common,
       ...fields,
     });

@@ -12,12 +12,12 @@ export function defineUpkeepCommands(program: Command): void {
     .requiredOption(...YES)
     .action(withEngine(async () => (await load()).deleteSessions));
 
-  define(program, 'exclude', "delete a project's sessions and read no more of them", ['~/work/private --yes'])
+  define(program, 'exclude', "delete a project's sessions and read no more of them", ['~/code/private --yes'])
     .argument('<project>', 'its folder', nonEmpty)
     .requiredOption(...YES)
     .action(withEngine(async () => (await load()).exclude));
 
-  define(program, 'include', 'read an excluded project again', ['~/work/private'])
+  define(program, 'include', 'read an excluded project again', ['~/code/private'])
     .argument('<project>', 'its folder', nonEmpty)
     .action(withEngine(async () => (await load()).include));
 

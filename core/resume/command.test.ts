@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkCommand, fillCommand } from './command.ts';
 
-const fill = (command, nativeId, folder = '/work', cwd = null) =>
+const fill = (command, nativeId, folder = '/home/dev', cwd = null) =>
   fillCommand({ command, folder }, { nativeId, sessionId: 's1', store: '/my runs/a.sqlite', cwd });
 
 test('quotes group words, and placeholders are filled inside them', () => {
@@ -49,7 +49,7 @@ test.each([
 });
 
 test("the run's own folder is used only when the user asks for it", () => {
-  expect(fill('agent', 'a', '/work', '/recorded').folder).toBe('/work');
+  expect(fill('agent', 'a', '/home/dev', '/recorded').folder).toBe('/home/dev');
   expect(fill('agent', 'a', '{cwd}', '/recorded').folder).toBe('/recorded');
   expect(() => fill('agent', 'a', '{cwd}', 'relative')).toThrow('not a full path');
 });
@@ -67,5 +67,5 @@ test.each([
   ['{cwd}/run', 'cannot be a placeholder'],
   ['a {threadId}', '{threadId} is not a placeholder'],
 ])('%j cannot be set', (command, cause) => {
-  expect(() => checkCommand({ command, folder: '/work' })).toThrow(cause);
+  expect(() => checkCommand({ command, folder: '/home/dev' })).toThrow(cause);
 });

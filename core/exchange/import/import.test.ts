@@ -269,7 +269,7 @@ test('adding a bundle imports it, and adding its folder says how', async () => {
 });
 
 test('a deleted session can be imported, and deleting an import does not keep its store out', async () => {
-  const { origin, bundleOf, copy } = await setUp(runOf(2, { cwd: '/work/private' }));
+  const { origin, bundleOf, copy } = await setUp(runOf(2, { cwd: '/home/dev/private' }));
   const text = await bundleOf();
   await origin.engine.call('sessions.delete', { ids: ['run'] });
   expect(await importText(origin.engine, text)).toMatchObject({ sessions: 1, checkpoints: 2 });
@@ -277,16 +277,16 @@ test('a deleted session can be imported, and deleting an import does not keep it
   await importText(copy, text);
   await copy.call('sessions.delete', { ids: ['run'] });
   expect(await copy.call('stores.add', { paths: [origin.path] })).toMatchObject({ sessions: 1 });
-  await copy.call('projects.exclude', { project: '/work/private' });
+  await copy.call('projects.exclude', { project: '/home/dev/private' });
   expect((await importText(copy, text)).bundles[0].sessions[0].reason).toContain('excluded');
 });
 
-test.each([undefined, '/work/theirs', '/work/mine'])(
+test.each([undefined, '/home/dev/theirs', '/home/dev/mine'])(
   "a store that takes over keeps none of the bundle's folders, and gives %s",
   async (cwd) => {
     const { origin, bundleOf, copy } = await setUp(runOf(1, { cwd }));
     const bundle = JSON.parse(await bundleOf());
-    Object.assign(bundle.sessions[0], { cwd: '/work/theirs', project: '/work/planted' });
+    Object.assign(bundle.sessions[0], { cwd: '/home/dev/theirs', project: '/home/dev/planted' });
     await importText(copy, JSON.stringify(bundle));
     await copy.call('stores.add', { paths: [origin.path] });
     expect(String(await exportBytes(copy, 'run', 'bundle'))).toBe(await bundleOf());

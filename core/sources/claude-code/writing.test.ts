@@ -15,7 +15,7 @@ const linesOf = (path) =>
     .map((line) => JSON.parse(line));
 
 test('a fork has the lines up to the cut, without abandoned branches, and its command is quoted', async () => {
-  const [root, cwd] = [scratchFolder(), `/work/it's "a" $(b)!`];
+  const [root, cwd] = [scratchFolder(), `/home/dev/it's "a" $(b)!`];
   const file = transcriptIn(root, { cwd });
   const kept = [file.user('Start'), file.say('m1', 'One')];
   file.user('Abandoned');
