@@ -5,12 +5,12 @@ import {
   ENGINE_METHODS,
   type ApiEvent,
   type EngineMethod,
-  type ExportFormat,
   type Handlers,
   type Input,
   type Result,
 } from '#shared/api.ts';
 import { codeOf, StepbackError } from '#shared/errors.ts';
+import type { ExportFormat } from '#shared/model/export-formats.ts';
 import { AskerWatch, checkAskers } from './approvals/direct/askers.ts';
 import { attend } from './approvals/direct/attendants.ts';
 import type { EngineContext } from './context.ts';

@@ -2,8 +2,8 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { beaconAddress } from '#core/beacon.ts';
 import { scratchFolder } from '#testing/scratch.ts';
-import { beaconAddress } from './approvals/direct/beacon.ts';
 import { wordsOf } from './approvals/rules/command.ts';
 import { matchPath } from './approvals/rules/path.ts';
 import { projectOf } from './library/write/project.ts';

@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve, sep } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Library } from '#core/library/library.ts';
 import type { Source } from '#core/sources/source.ts';
-import { EXPORT_FORMATS } from '#shared/api.ts';
+import { EXPORT_FORMATS } from '#shared/model/export-formats.ts';
 import { addUsage, NO_TOKENS, USAGE_GROUPINGS } from '#shared/model/usage.ts';
 import { filesAt, replaceInStore } from './altered-store.ts';
 import { expectRoundTrips, importText } from './bundles.ts';

@@ -1,7 +1,7 @@
 import type { Engine } from '#core/engine.ts';
-import type { ExportFormat } from '#shared/api.ts';
 import { plural } from '#shared/format.ts';
 import { BEST_EFFORT, type SecretsFound } from '#shared/model/exchange.ts';
+import type { ExportFormat } from '#shared/model/export-formats.ts';
 import { printChunks, printNote } from '../output.ts';
 import type { Report } from '../run.ts';
 import { inline } from '../text/layout.ts';

@@ -1,4 +1,4 @@
-import { hasGone } from '#core/approvals/direct/beacon.ts';
+import { hasGone } from '#core/beacon.ts';
 import type { EngineContext } from '#core/context.ts';
 import { readSetting, writeSetting } from '#core/library/agent-settings.ts';
 import type { Hook } from '#core/sources/asking.ts';

@@ -12,7 +12,8 @@ import { realPath } from '#core/real-path.ts';
 import { stepback } from '#core/sources/stepback/index.ts';
 import { journalPath, openJournal } from '#core/sources/stepback/journal.ts';
 import { syncStores } from '#core/sync/add-stores.ts';
-import type { DemoRun, Handlers } from '#shared/api.ts';
+import type { Handlers } from '#shared/api.ts';
+import type { DemoRun } from '#shared/model/installation.ts';
 
 const TITLE = 'Demo: fix the cart total';
 

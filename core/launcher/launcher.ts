@@ -7,7 +7,7 @@ import { onFile } from '#core/file-errors.ts';
 import type { OwnCommand } from '#core/installation.ts';
 import { companionPath, defaultLibraryPath } from '#core/library/location.ts';
 import { replaceFile } from '#core/whole-file.ts';
-import type { LauncherStatus } from '#shared/api.ts';
+import type { LauncherStatus } from '#shared/model/installation.ts';
 import { POSIX, WINDOWS } from './shells.ts';
 
 const SHELL = process.platform === 'win32' ? WINDOWS : POSIX;

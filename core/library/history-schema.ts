@@ -1,4 +1,4 @@
-import { USAGE_TABLES } from '#core/usage/schema.ts';
+import { USAGE_TABLES } from './usage-schema.ts';
 import type { StepKind } from '#shared/model/checkpoint.ts';
 import type { Relation, SessionStatus } from '#shared/model/session.ts';
 import type { Usage } from '#shared/model/usage.ts';

@@ -2,11 +2,11 @@ import { calcPrice, waitForUpdate } from '@pydantic/genai-prices';
 import * as fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Database } from '#core/library/database.ts';
+import { CONTEXT_TIERS, SLOT_MS } from '#core/library/usage-schema.ts';
 import { addUsage, NO_TOKENS, USAGE_GROUPINGS } from '#shared/model/usage.ts';
 import { scratchEngine } from '#testing/engine.ts';
 import { allRows } from '#testing/library-contents.ts';
 import { scriptedEngine } from '#testing/scripted-source.ts';
-import { CONTEXT_TIERS, SLOT_MS } from './schema.ts';
 
 const SONNET = 'claude-sonnet-4-5-20250929';
 const MARCH_5 = Number(new Date(2026, 2, 5, 12));

@@ -1,5 +1,6 @@
 import type { Library } from '#core/library/library.ts';
 import { selectSessions, toSession } from '#core/library/read/session-list.ts';
+import { NO_SLOT, SLOT_MS } from '#core/library/usage-schema.ts';
 import type { CheckedInput, Page } from '#shared/api.ts';
 import { dayOf, spanOfDays } from '#shared/days.ts';
 import type { SessionSpending } from '#shared/model/session.ts';
@@ -13,7 +14,6 @@ import {
   type UsageReport,
 } from '#shared/model/usage.ts';
 import { readPriceList } from './prices.ts';
-import { NO_SLOT, SLOT_MS } from './schema.ts';
 
 type Filters = Omit<CheckedInput<'usage.report'>, 'by'>;
 

@@ -1,6 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { ExportFormat } from '#shared/api.ts';
-import { EXPORT_FORMATS } from '#shared/model/export-formats.ts';
+import { EXPORT_FORMATS, type ExportFormat } from '#shared/model/export-formats.ts';
 import { plural } from '#shared/format.ts';
 import { downloadExport } from '../api/browser-bridge.ts';
 import { call, IN_BROWSER } from '../api/client.ts';

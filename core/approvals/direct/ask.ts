@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { openBeacon } from '#core/beacon.ts';
 import type { ApprovalRow } from '#core/library/approvals-schema.ts';
 import { approvalIdOf, checkpointIdOf, sessionIdOf } from '#core/library/ids.ts';
 import type { Library } from '#core/library/library.ts';
@@ -18,7 +19,6 @@ import {
 } from '../records.ts';
 import { ruleOn } from '../rules/apply.ts';
 import { checkAskers, noteGone } from './askers.ts';
-import { openBeacon } from './beacon.ts';
 import { linkToSteps } from './link.ts';
 
 /** A question from a process that waits for the answer itself: a gate, a hook, the agent client. */

@@ -1,9 +1,9 @@
 import type { Socket } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
+import { closeOf, hasGone, reach } from '#core/beacon.ts';
 import type { ApprovalRow } from '#core/library/approvals-schema.ts';
 import type { Library } from '#core/library/library.ts';
 import { changeApproval, requestOf, requireApproval, SYNC_ACTOR } from '../records.ts';
-import { closeOf, hasGone, reach } from './beacon.ts';
 
 /** How long a decider waits for an asker that lives but does not take its answer, such as a suspended one. */
 const TAKE_TIMEOUT_MS = 10_000;

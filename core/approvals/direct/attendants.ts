@@ -1,5 +1,5 @@
+import { closeOf, openBeacon, reach } from '#core/beacon.ts';
 import type { Library } from '#core/library/library.ts';
-import { closeOf, openBeacon, reach } from './beacon.ts';
 
 // An attendant is a window or a `serve`: somewhere that a person sees requests. A hook waits only while there is one.
 

@@ -1,3 +1,4 @@
+import { hasGone } from '#core/beacon.ts';
 import type { ApprovalRow } from '#core/library/approvals-schema.ts';
 import type { Library } from '#core/library/library.ts';
 import { findSession } from '#core/library/read/lookup.ts';
@@ -5,7 +6,6 @@ import { recentToolUses, type ToolUse } from '#core/library/read/recent-steps.ts
 import { sameJson } from '#shared/json.ts';
 import type { RequestedCall } from '#shared/model/approval.ts';
 import { changeApproval, decisionsOf, requestOf, SYNC_ACTOR, type ApprovalChange } from '../records.ts';
-import { hasGone } from './beacon.ts';
 
 /** A delivered answer whose call has not turned up by then is no longer looked for. */
 const LOOK_FOR_MS = 86_400_000;

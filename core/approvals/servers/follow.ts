@@ -1,3 +1,4 @@
+import { closeOf, openBeacon, reach } from '#core/beacon.ts';
 import type { EngineContext } from '#core/context.ts';
 import { causeOf } from '#core/file-errors.ts';
 import { readSetting, writeSetting, type Follower } from '#core/library/agent-settings.ts';
@@ -5,7 +6,6 @@ import type { Library } from '#core/library/library.ts';
 import type { BackgroundServer, ServedRequest } from '#core/sources/asking.ts';
 import { codeOf } from '#shared/errors.ts';
 import { ask, GiveUp, reportLost } from '../direct/ask.ts';
-import { closeOf, openBeacon, reach } from '../direct/beacon.ts';
 import { watchAppearance } from './appearance.ts';
 
 const ACTOR = 'server';
