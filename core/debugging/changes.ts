@@ -1,6 +1,6 @@
 import type { Library } from '#core/library/library.ts';
 import { emptyLike } from '#core/library/read/checkpoint-detail.ts';
-import { readConversation } from '#core/library/read/conversation.ts';
+import { readConversation, type ReadSteps } from '#core/library/read/conversation.ts';
 import type { Step } from '#core/library/read/lookup.ts';
 import { titleOf } from '#core/library/read/session-list.ts';
 import { readBody, readItems } from '#core/library/read/step-content.ts';
@@ -27,8 +27,12 @@ const byRole: KeyOf<Digested> = ({ item }) => {
 
 /** With `byPlace`, an item also replaces another of its role that stood in the same place. */
 export function itemChanges(before: ContextItem[], after: ContextItem[], byPlace: boolean): ItemChange[] {
+  // Two steps of one run begin with the very same items, and most often differ in little else.
+  const firstOther = before.findIndex((item, index) => item !== after[index]);
   const digested = (items: ContextItem[]): Digested[] =>
-    items.map((item) => ({ item, digest: itemDigest(item) }));
+    items
+      .slice(firstOther === -1 ? before.length : firstOther)
+      .map((item) => ({ item, digest: itemDigest(item) }));
   const keys = byPlace ? [byContent, byIdentity, byRole] : [byContent, byIdentity];
   return align(digested(before), digested(after), keys).flatMap(([was, is]): ItemChange | [] => {
     if (!was) return { type: 'added', after: is.item };
@@ -54,10 +58,11 @@ export function readChanges(
   from: Step | null,
   to: Step | null,
   scope: 'conversation' | 'step',
+  read: ReadSteps = new Map(),
 ): Changes {
   const itemsOf = (step: Step | null): ContextItem[] => {
     if (!step) return [];
-    if (scope === 'conversation') return readConversation(library, step);
+    if (scope === 'conversation') return readConversation(library, step, read);
     return readItems(library, step.checkpoint)
       .filter((item) => item.kind !== 'event')
       .filter((item) => !item.carried);

@@ -1,5 +1,5 @@
 import type { Library } from '#core/library/library.ts';
-import { readPlacedConversation, type PlacedItem } from '#core/library/read/conversation.ts';
+import { readPlacedConversation, type PlacedItem, type ReadSteps } from '#core/library/read/conversation.ts';
 import { findParent, lineFrom, type Step } from '#core/library/read/lookup.ts';
 import { CONTEXT_TOKENS } from '#core/library/read/usage.ts';
 import { itemDigest } from '#core/library/write/step-traits.ts';
@@ -49,7 +49,12 @@ function shareOf(entries: ContextEntry[]): ContextShare {
   };
 }
 
-function recordedAt(library: Library, step: Step, placed: PlacedItem[]): ContextSummary['recorded'] {
+function recordedAt(
+  library: Library,
+  step: Step,
+  placed: PlacedItem[],
+  entries: ContextEntry[],
+): ContextSummary['recorded'] {
   for (const checkpoint of lineFrom(library, step).take(REACH)) {
     // What was read before a compaction, or to write its summary, says nothing of the context after it.
     if (checkpoint.givenKind === 'compaction' || checkpoint.namespace !== step.checkpoint.namespace) break;
@@ -64,18 +69,20 @@ function recordedAt(library: Library, step: Step, placed: PlacedItem[]): Context
         position > checkpoint.position ||
         (position === checkpoint.position && !item.carried && kindOf(item) === 'assistant'),
     );
-    const read = shareOf(toEntries(answer === -1 ? placed : placed.slice(0, answer))).estimatedTokens;
+    const read = shareOf(answer === -1 ? entries : entries.slice(0, answer)).estimatedTokens;
     return { tokens, step: checkpoint.step ?? checkpoint.position, unexplained: Math.max(0, tokens - read) };
   }
   return null;
 }
 
-export function readContext(library: Library, step: Step): StepContext {
-  const placed = readPlacedConversation(library, step);
+export function readContext(library: Library, step: Step, read: ReadSteps): StepContext {
+  const placed = readPlacedConversation(library, step, read);
   const all = toEntries(placed);
   const isCompaction = step.checkpoint.givenKind === 'compaction';
   const parent = isCompaction ? findParent(library, step) : undefined;
-  const before = parent ? toEntries(readPlacedConversation(library, { ...step, checkpoint: parent })) : [];
+  const before = parent
+    ? toEntries(readPlacedConversation(library, { ...step, checkpoint: parent }, read))
+    : [];
   const pairs = isCompaction ? align(before, all, [({ item }) => itemDigest(item)]) : [];
   const dropped = pairs.flatMap(([was, is]) => (is ? [] : was));
   const added = pairs.flatMap(([was, is]) => (was ? [] : is));
@@ -85,7 +92,7 @@ export function readContext(library: Library, step: Step): StepContext {
       ...shareOf(all),
       kinds: CONTEXT_KINDS.map((kind) => ({ kind, ...shareOf(all.filter((entry) => entry.kind === kind)) })),
       attachments: all.flatMap(({ item }) => ('attachments' in item && item.attachments) || []).length,
-      recorded: recordedAt(library, step, placed),
+      recorded: recordedAt(library, step, placed, all),
       compaction: isCompaction ? { dropped: shareOf(dropped), added: shareOf(added) } : null,
     },
   };

@@ -6,7 +6,8 @@ import { requireSession, requireStep } from '#core/library/read/lookup.ts';
 import { readRawRecords } from '#core/library/read/raw-records.ts';
 import { readSessionDetail } from '#core/library/read/session-detail.ts';
 import { listSessions, sessionFacets } from '#core/library/read/session-list.ts';
-import { listCheckpoints, readNodePath, readStrip } from '#core/library/read/timeline.ts';
+import { readStrip } from '#core/library/read/strip.ts';
+import { listCheckpoints, readNodePath } from '#core/library/read/timeline.ts';
 import { sourceNamed } from '#core/sources/lookup.ts';
 import type { EngineMethod, Handlers } from '#shared/api.ts';
 import type { SessionDetail } from '#shared/model/session.ts';
@@ -31,9 +32,7 @@ export function browseHandlers({ library, sources }: EngineContext): Handlers<Br
       return { ...readSessionDetail(library, session), obstacles: obstacles(session) };
     }),
     'sessions.strip': reading(({ id, maxBars }) => readStrip(library, requireSession(library, id), maxBars)),
-    'sessions.nodePath': reading((query) =>
-      pageOf(readNodePath(library, requireSession(library, query.id)), query),
-    ),
+    'sessions.nodePath': reading((query) => readNodePath(library, requireSession(library, query.id), query)),
 
     'checkpoints.list': reading((query) => {
       const session = requireSession(library, query.sessionId);

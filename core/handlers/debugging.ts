@@ -4,6 +4,7 @@ import { alignRuns, describeRows, summarizeAlignment } from '#core/debugging/com
 import { readContext } from '#core/debugging/context.ts';
 import type { SessionRow } from '#core/library/history-schema.ts';
 import type { Library } from '#core/library/library.ts';
+import type { ReadSteps } from '#core/library/read/conversation.ts';
 import { readFamily } from '#core/library/read/family.ts';
 import {
   findHead,
@@ -49,7 +50,11 @@ export function debuggingHandlers({ library, sources }: EngineContext): Handlers
     return checkpoint ? { session: step.session, checkpoint } : null;
   };
 
-  const contextOf = remembering(library, (id: string) => readContext(library, stepNamed(id)));
+  const stepsRead = remembering(library, (_session: string | undefined): ReadSteps => new Map());
+  const contextOf = remembering(library, (id: string) => {
+    const step = stepNamed(id);
+    return readContext(library, step, stepsRead(step.session.id));
+  });
   const alignmentOf = remembering(library, (left: string, right: string) => alignRuns(library, left, right));
   const changesOf = remembering(
     library,
@@ -61,7 +66,7 @@ export function debuggingHandlers({ library, sources }: EngineContext): Handlers
     ) => {
       const to = toId ? stepNamed(toId) : null;
       const from = fromId ? stepNamed(fromId) : null;
-      return readChanges(library, fromParent ? parentOf(to) : from, to, scope);
+      return readChanges(library, fromParent ? parentOf(to) : from, to, scope, stepsRead(to?.session.id));
     },
   );
 

@@ -45,8 +45,9 @@ function toStore(
   const problems = [live?.problemOf(id) ?? [], problemsOf(library, id)].flat();
   const form = example ? null : sources.find(({ name }) => name === source)?.pairing?.form(path);
   const [sessions] = library.history.all<Pick<Store, 'sessionCount' | 'lastActivityAt'>>(
-    'SELECT count(*) AS sessionCount, max(lastActivityAt) AS lastActivityAt FROM sessions WHERE store = ?',
-    id,
+    `SELECT (SELECT coalesce(sum(count), 0) FROM session_groups WHERE store = :id) AS sessionCount,
+       (SELECT max(lastActivityAt) FROM sessions WHERE store = :id) AS lastActivityAt`,
+    { id },
   );
   return {
     id,

@@ -3,6 +3,7 @@ import type { StepKind } from '#shared/model/checkpoint.ts';
 import type { Relation, SessionStatus } from '#shared/model/session.ts';
 import type { Usage } from '#shared/model/usage.ts';
 import type { Schema } from './database.ts';
+import { OVERVIEW_TABLES } from './overview-schema.ts';
 import { SEARCH_TABLES } from './search/schema.ts';
 
 const INITIAL = `
@@ -76,6 +77,8 @@ CREATE TABLE sessions (
   relation TEXT,
   parentCheckpoint TEXT,
   parentCall TEXT,
+  -- A subagent that is listed under its parent. Triggers keep it.
+  nested INTEGER NOT NULL DEFAULT 0,
   checkpointCount INTEGER NOT NULL DEFAULT 0,
   -- Null when no response is recorded.
   input INTEGER,
@@ -87,7 +90,7 @@ CREATE TABLE sessions (
 CREATE INDEX sessions_by_activity ON sessions (lastActivityAt);
 CREATE INDEX sessions_by_native_id ON sessions (nativeId);
 CREATE INDEX sessions_by_parent ON sessions (parentId) WHERE parentId IS NOT NULL;
-CREATE INDEX sessions_by_store ON sessions (store);
+CREATE INDEX sessions_by_store ON sessions (store, lastActivityAt);
 -- Apart from sessions, so that lists never read it.
 CREATE TABLE session_details (
   key INTEGER PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
@@ -197,7 +200,7 @@ CREATE INDEX responses_by_checkpoint ON responses (session, checkpoint);
 
 export const HISTORY_SCHEMA: Schema = {
   applicationId: 0x53_42_4b_48,
-  migrations: [INITIAL + USAGE_TABLES + SEARCH_TABLES],
+  migrations: [INITIAL + USAGE_TABLES + SEARCH_TABLES + OVERVIEW_TABLES],
   synchronous: 'NORMAL',
 };
 

@@ -1,19 +1,31 @@
 import type { ContextItem } from '#shared/model/context.ts';
 import type { CheckpointRow } from '../history-schema.ts';
 import type { Library } from '../library.ts';
-import { lineFrom, type Step } from './lookup.ts';
+import type { Step } from './lookup.ts';
 import { readBody, readItems } from './step-content.ts';
 
 type MessageKey = string | symbol;
 
+/** As much of a checkpoint as a conversation needs, since it may span 100,000 of them. */
+type Holder = Pick<
+  CheckpointRow,
+  'key' | 'id' | 'session' | 'nativeId' | 'parent' | 'position' | 'step' | 'body'
+>;
+type Messages = Map<MessageKey, PlacedItem[]>;
+
+/** The messages of the steps that have been read, by checkpoint key. It is good until the library changes. */
+export type ReadSteps = Map<number, [MessageKey, PlacedItem[]][]>;
+
+const [FIRST_PAGE, LARGEST_PAGE] = [16, 4096];
+
 export interface PlacedItem {
   item: ContextItem;
   /** The step that holds it. */
-  checkpoint: CheckpointRow;
+  checkpoint: Holder;
 }
 
 /** One step's items by message. An item without a key is a message of its own. */
-function messagesOf(library: Library, checkpoint: CheckpointRow): Map<MessageKey, PlacedItem[]> {
+function messagesOf(library: Library, checkpoint: Holder): Messages {
   const items = readItems(library, checkpoint);
   const nested = new Set(items.map((item) => item.kind === 'tool-call' && item.parentCallId && item.callId));
   const seenByModel = items.flatMap((item) =>
@@ -22,31 +34,59 @@ function messagesOf(library: Library, checkpoint: CheckpointRow): Map<MessageKey
   return Map.groupBy(seenByModel, ({ item }): MessageKey => item.key ?? Symbol());
 }
 
-/** The conversation as it stood after a step. */
-export function readConversation(library: Library, step: Step): ContextItem[] {
-  return readPlacedConversation(library, step).map(({ item }) => item);
+/** As `lineFrom`, in ever larger pages, where that looks up each parent by itself. */
+function* holdersFrom({ history }: Library, checkpoint: Holder): Generator<Holder> {
+  yield checkpoint;
+  let { parent, position } = checkpoint;
+  for (let limit = FIRST_PAGE; parent !== null && position > 0; limit = Math.min(LARGEST_PAGE, 4 * limit)) {
+    const rows = history.all<Holder>(
+      `SELECT key, id, session, nativeId, parent, position, step, body FROM checkpoints
+       WHERE session = ? AND position < ? ORDER BY position DESC LIMIT ?`,
+      checkpoint.session,
+      position,
+      limit,
+    );
+    position = rows.at(-1)?.position ?? 0;
+    for (const row of rows) {
+      if (row.nativeId !== parent) continue;
+      yield row;
+      parent = row.parent;
+    }
+  }
 }
 
-export function readPlacedConversation(library: Library, step: Step): PlacedItem[] {
-  const laterSteps: Map<MessageKey, PlacedItem[]>[] = [];
-  let listed: Map<MessageKey, PlacedItem[] | undefined> | undefined;
+/** The conversation as it stood after a step. Two that share `read` share the very items that they have in common. */
+export function readConversation(library: Library, step: Step, read?: ReadSteps): ContextItem[] {
+  return readPlacedConversation(library, step, read).map(({ item }) => item);
+}
+
+export function readPlacedConversation(
+  library: Library,
+  step: Step,
+  read: ReadSteps = new Map(),
+): PlacedItem[] {
+  const laterSteps: [MessageKey, PlacedItem[]][][] = [];
+  const conversation: Messages = new Map();
+  let unfound: Set<MessageKey> | undefined;
 
   // Back to the nearest step that lists its whole context, and on until each message it lists has been found.
-  for (const checkpoint of lineFrom(library, step)) {
-    const messages = messagesOf(library, checkpoint);
-    const keys = listed ? undefined : readBody(library, checkpoint).context;
-    if (keys) listed = new Map(keys.map((key) => [key, undefined]));
-    if (!listed) {
+  for (const checkpoint of holdersFrom(library, step.checkpoint)) {
+    const messages = read.get(checkpoint.key) ?? [...messagesOf(library, checkpoint)];
+    read.set(checkpoint.key, messages);
+    const keys = unfound ? undefined : readBody(library, checkpoint).context;
+    if (keys) {
+      unfound = new Set(keys);
+      for (const key of keys) conversation.set(key, []);
+    }
+    if (!unfound) {
       laterSteps.push(messages);
       continue;
     }
-    for (const [key, items] of messages) if (listed.has(key) && !listed.get(key)) listed.set(key, items);
-    if (listed.values().every(Boolean)) break;
+    for (const [key, items] of messages) if (unfound.delete(key)) conversation.set(key, items);
+    if (unfound.size === 0) break;
   }
 
-  const conversation = new Map([
-    ...(listed ?? []),
-    ...laterSteps.reverse().flatMap((messages) => [...messages]),
-  ]);
-  return [...conversation.values()].flatMap((items) => items ?? []);
+  for (const messages of laterSteps.reverse())
+    for (const [key, items] of messages) conversation.set(key, items);
+  return [...conversation.values()].flat();
 }

@@ -22,6 +22,26 @@ function toBranch({ number, parentBranch, parentPosition, first, last, namespace
   return { number, parent, first, last, namespace };
 }
 
+/** The calls found in the last session asked about, which is asked about again at each new step. */
+const foundCalls = new WeakMap<Library, { sessionId: string; steps: Map<string | null, string> }>();
+
+/** The id of the checkpoint that made each call. Looking for one reads all of the session's steps. */
+function stepsOfCalls(library: Library, session: SessionRow, callIds: string[]): Map<string | null, string> {
+  const last = foundCalls.get(library);
+  const steps = last?.sessionId === session.id ? last.steps : new Map<string | null, string>();
+  const missing = callIds.filter((callId) => !steps.has(callId));
+  if (missing.length === 0) return steps;
+  const calls = library.history.all<{ callId: string; id: string }>(
+    `SELECT tool.value ->> 'callId' AS callId, checkpoints.id FROM checkpoints, json_each(tools) tool
+     WHERE session = ? AND tool.value ->> 'called' AND callId IN (SELECT value FROM json_each(?))`,
+    session.key,
+    JSON.stringify(missing),
+  );
+  for (const { callId, id } of calls) steps.set(callId, id);
+  foundCalls.set(library, { sessionId: session.id, steps });
+  return steps;
+}
+
 /** Children of one parent, each with the parent's checkpoint that it came from. */
 export function relate(
   library: Library,
@@ -29,21 +49,12 @@ export function relate(
   children: ListedRow[],
 ): RelatedSession[] {
   const callIds = children.flatMap((child) => child.parentCall ?? []);
-  const calls =
-    parent && callIds.length > 0
-      ? library.history.all<{ callId: string; id: string }>(
-          `SELECT tool.value ->> 'callId' AS callId, checkpoints.id FROM checkpoints, json_each(tools) tool
-           WHERE session = ? AND tool.value ->> 'called' AND callId IN (SELECT value FROM json_each(?))`,
-          parent.key,
-          JSON.stringify(callIds),
-        )
-      : [];
-  const checkpointsByCall = new Map<string | null, string>(calls.map(({ callId, id }) => [callId, id]));
+  const checkpointsByCall = parent && stepsOfCalls(library, parent, callIds);
   return children.map((child) => ({
     ...toSession(child),
     parentCheckpointId:
       (parent && findCheckpoint(library, parent, child.parentCheckpoint)?.id) ??
-      checkpointsByCall.get(child.parentCall) ??
+      checkpointsByCall?.get(child.parentCall) ??
       null,
     parentCallId: child.parentCall,
   }));

@@ -43,9 +43,6 @@ const SORTS: Record<SessionSortKey, string> = {
   pendingCount: 'pendingCount',
 };
 
-// A subagent whose parent is not in the library is listed, or nothing would lead to it.
-const NOT_UNDER_A_PARENT = `(relation IS NOT 'subagent' OR parentId NOT IN (SELECT id FROM sessions))`;
-
 function now(library: Library): Record<string, SqlValue> {
   return { waiting: waitingBySession(library), quietSince: Date.now() - RUNNING_TIMEOUT_MS };
 }
@@ -114,7 +111,7 @@ export function listSessions(library: Library, query: CheckedInput<'sessions.lis
   }).filter((filter): filter is [string, string] => filter[1] !== undefined);
   const words = query.text?.split(/\s+/).filter(Boolean) ?? [];
   const conditions = [
-    query.subagents ? 'true' : NOT_UNDER_A_PARENT,
+    query.subagents ? 'true' : 'NOT nested',
     ...exact.map(([column]) => `${column} = :${column}`),
     words.length === 0
       ? 'true'
@@ -123,9 +120,12 @@ export function listSessions(library: Library, query: CheckedInput<'sessions.lis
   ];
   const where = `listed WHERE ${conditions.join(' AND ')}`;
   const parameters = { ...Object.fromEntries(exact), words: JSON.stringify(words), offset, limit };
-  const order = `pinned DESC, ${SORTS[query.sort]} ${query.descending ? 'DESC' : 'ASC'} NULLS LAST, lastActivityAt DESC, id`;
+  const ties = query.sort === 'lastActivityAt' ? 'id' : 'lastActivityAt DESC, id';
+  const order = `pinned DESC, ${SORTS[query.sort]} ${query.descending ? 'DESC' : 'ASC'} NULLS LAST, ${ties}`;
+  const isGrouped = words.length === 0 && query.status === undefined;
+  const counted = isGrouped ? 'sum(count) FROM session_groups' : `count(*) FROM ${LISTED}`;
   return {
-    total: library.history.count(`SELECT count(*) FROM ${LISTED} ${where}`, {
+    total: library.history.count(`SELECT ${counted} ${where}`, {
       ...parameters,
       ...now(library),
     }),
@@ -138,8 +138,8 @@ export function listSessions(library: Library, query: CheckedInput<'sessions.lis
 export function sessionFacets({ history }: Library): SessionFacets {
   const facet = (column: keyof SessionFacets): SessionFacets['source'] =>
     history.all(
-      `SELECT ${column} AS value, count(*) AS count FROM sessions
-       WHERE ${column} IS NOT NULL AND ${NOT_UNDER_A_PARENT} GROUP BY 1 ORDER BY 2 DESC, 1`,
+      `SELECT ${column} AS value, sum(count) AS count FROM session_groups
+       WHERE ${column} IS NOT NULL AND NOT nested GROUP BY 1 ORDER BY 2 DESC, 1`,
     );
   return {
     source: facet('source'),

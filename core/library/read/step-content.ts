@@ -15,7 +15,10 @@ export function readPartItems({ content }: Library, part: PartRow): Item[] {
   return part.items === null ? [] : content.getJson<Item[]>(part.items);
 }
 
-export function readItems({ history, content }: Library, { session, key }: CheckpointRow): Item[] {
+export function readItems(
+  { history, content }: Library,
+  { session, key }: Pick<CheckpointRow, 'session' | 'key'>,
+): Item[] {
   return history
     .column<number>(
       'SELECT items FROM parts WHERE session = ? AND checkpoint = ? AND items IS NOT NULL ORDER BY sortOrder, name',
@@ -25,6 +28,6 @@ export function readItems({ history, content }: Library, { session, key }: Check
     .flatMap((record) => content.getJson<Item[]>(record));
 }
 
-export function readBody({ content }: Library, checkpoint: CheckpointRow): CheckpointBody {
+export function readBody({ content }: Library, checkpoint: Pick<CheckpointRow, 'body'>): CheckpointBody {
   return checkpoint.body === null ? {} : content.getJson<CheckpointBody>(checkpoint.body);
 }

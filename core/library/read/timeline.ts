@@ -1,5 +1,5 @@
 import type { Page } from '#shared/api.ts';
-import type { Checkpoint, NodeVisit, StripBar, ToolMark } from '#shared/model/checkpoint.ts';
+import type { Checkpoint, NodeVisit, ToolMark } from '#shared/model/checkpoint.ts';
 import type { Trouble } from '#shared/model/trouble.ts';
 import type { CheckpointRow, SessionRow, UsageColumns } from '../history-schema.ts';
 import { checkpointIdOf } from '../ids.ts';
@@ -77,34 +77,28 @@ export function listCheckpoints(
   return { total: session.checkpointCount, rows: checkpointsAt(library, session, positions, sourceForks) };
 }
 
-export function readStrip({ history }: Library, session: SessionRow, maxBars: number): StripBar[] {
-  type Row = UsageColumns & Pick<StripBar, 'first' | 'last' | 'contextTokens'> & { compaction: number };
-  const rows = history.all<Row>(
-    `SELECT min(position) AS first, max(position) AS last, ${OWNED_USAGE}, ${CONTEXT_TOKENS},
-       max(givenKind IS 'compaction') AS compaction
-     FROM ${WITH_RESPONSES} WHERE checkpoints.session = ? GROUP BY position / CAST(? AS INTEGER) ORDER BY 1`,
-    session.key,
-    Math.max(1, Math.ceil(session.checkpointCount / maxBars)),
-  );
-  return rows.map((row) => ({
-    first: row.first,
-    last: row.last,
-    usage: usageOf(row),
-    contextTokens: row.contextTokens,
-    compaction: Boolean(row.compaction),
-  }));
-}
+const NODES_ON_PATH = `
+  WITH RECURSIVE stretch(number, last) AS (
+    SELECT :branch, :position
+    UNION ALL
+    SELECT parentBranch, parentPosition FROM stretch JOIN branches ON session = :session AND branches.number = stretch.number)
+  SELECT position FROM stretch CROSS JOIN checkpoints INDEXED BY checkpoints_of_nodes
+  WHERE session = :session AND branch = number AND position <= last AND node IS NOT NULL AND namespace = ''`;
 
-export function readNodePath(library: Library, session: SessionRow): NodeVisit[] {
+export function readNodePath(
+  library: Library,
+  session: SessionRow,
+  { offset, limit }: { offset: number; limit: number },
+): Page<NodeVisit> {
   const head = findHead(library, session);
-  if (!head) return [];
-  return library.history.all(
-    `WITH RECURSIVE stretch(number, last) AS (
-       SELECT :branch, :position
-       UNION ALL
-       SELECT parentBranch, parentPosition FROM stretch JOIN branches ON session = :session AND branches.number = stretch.number)
-     SELECT node, position FROM checkpoints JOIN stretch ON branch = number AND position <= last
-     WHERE session = :session AND node IS NOT NULL AND namespace = '' ORDER BY position`,
-    { session: session.key, branch: head.branch, position: head.position },
-  );
+  if (!head) return { total: 0, rows: [] };
+  const path = { session: session.key, branch: head.branch, position: head.position };
+  return {
+    total: library.history.count(`SELECT count(*) FROM (${NODES_ON_PATH})`, path),
+    rows: library.history.all(
+      `SELECT node, position FROM checkpoints WHERE session = :session
+         AND position IN (${NODES_ON_PATH} ORDER BY position LIMIT :limit OFFSET :offset) ORDER BY position`,
+      { ...path, offset, limit },
+    ),
+  };
 }

@@ -9,28 +9,19 @@ import { checkpointsAt } from './timeline.ts';
 const MARKED = `checkpoints INDEXED BY checkpoints_in_trouble
   WHERE session = :session AND troubleBits > 0 AND troubleBits & :bits`;
 
+const COUNTS_BY_KIND = TROUBLE_KINDS.map(
+  (kind) => `count(*) FILTER (WHERE troubleBits & ${troubleBits([kind])}) AS "${kind}"`,
+).join();
+
 function marked(session: SessionRow, kinds: readonly TroubleKind[]): { session: number; bits: number } {
   return { session: session.key, bits: troubleBits(kinds) };
 }
 
-function countMarked(
-  { history }: Library,
-  session: SessionRow,
-  kinds: readonly TroubleKind[],
-  before = Infinity,
-): number {
-  return history.count(`SELECT count(*) FROM ${MARKED} AND position < :before`, {
-    ...marked(session, kinds),
-    before,
-  });
-}
-
-export function countTrouble(library: Library, session: SessionRow): TroubleCounts {
-  const counts = TROUBLE_KINDS.map((kind) => [kind, countMarked(library, session, [kind])]);
-  return {
-    any: countMarked(library, session, TROUBLE_KINDS),
-    ...Object.fromEntries(counts),
-  } as TroubleCounts;
+export function countTrouble({ history }: Library, session: SessionRow): TroubleCounts {
+  return history.get(
+    `SELECT count(*) AS "any", ${COUNTS_BY_KIND} FROM ${MARKED}`,
+    marked(session, TROUBLE_KINDS),
+  ) as TroubleCounts;
 }
 
 export function listTrouble(
@@ -44,7 +35,7 @@ export function listTrouble(
     { ...marked(session, kinds), limit, offset },
   );
   return {
-    total: countMarked(library, session, kinds),
+    total: library.history.count(`SELECT count(*) FROM ${MARKED}`, marked(session, kinds)),
     rows: checkpointsAt(library, session, positions, sourceForks),
   };
 }
@@ -56,10 +47,10 @@ export function placeInTrouble(
   kinds: readonly TroubleKind[],
   position: number,
 ): { before: number; marked: boolean; total: number } {
-  const before = countMarked(library, session, kinds, position);
-  return {
-    before,
-    marked: countMarked(library, session, kinds, position + 1) > before,
-    total: countMarked(library, session, kinds),
-  };
+  const place = library.history.get(
+    `SELECT count(*) FILTER (WHERE position < :position) AS before, count(*) FILTER (WHERE position = :position) AS here,
+       count(*) AS total FROM ${MARKED}`,
+    { ...marked(session, kinds), position },
+  ) as { before: number; here: number; total: number };
+  return { before: place.before, marked: place.here > 0, total: place.total };
 }

@@ -3,6 +3,7 @@ import { TROUBLE_KINDS, type TroubleKind } from '#shared/model/trouble.ts';
 import type { CheckpointRow, SessionRow } from '../history-schema.ts';
 import type { Library } from '../library.ts';
 import { WITH_RESPONSES } from '../read/usage.ts';
+import { sumBlocks } from './step-blocks.ts';
 import type { StepTraits } from './step-traits.ts';
 import { troublesOf, type Reading, type WatchedStep } from './trouble-rules.ts';
 
@@ -86,8 +87,9 @@ function markRange({ history }: Library, session: SessionRow, first: number, las
   }
 }
 
-/** Brings trouble marks up to date after the steps at these positions have changed, or any of them. */
+/** Brings trouble marks and sums up to date after the steps at these positions have changed, or any of them. */
 export function markTrouble(library: Library, session: SessionRow, changed: number[] | 'all'): void {
+  sumBlocks(library, session.key, changed);
   const count = library.history.count('SELECT checkpointCount FROM sessions WHERE key = ?', session.key);
   const ranges: { first: number; last: number }[] = changed === 'all' ? [{ first: 0, last: count - 1 }] : [];
   for (const position of changed === 'all' ? [] : changed.toSorted((left, right) => left - right)) {

@@ -2,6 +2,7 @@ import type { UsageUpdate } from '#core/sources/updates.ts';
 import type { SessionRow } from '../history-schema.ts';
 import { sessionIdOf } from '../ids.ts';
 import type { Library } from '../library.ts';
+import { sumBlocks } from './step-blocks.ts';
 
 /** The origin of a response that some ancestor paid for. */
 const AN_ANCESTOR = '';
@@ -74,6 +75,7 @@ export class UsageLedger {
       AN_ANCESTOR,
     );
     for (const response of unsettled) this.#assignOwner(response);
+    for (const key of this.#sessions) sumBlocks(this.#library, key, []);
     return [...this.#sessions].flatMap((key) =>
       this.#library.history.column<string>(
         `UPDATE sessions SET (input, cacheRead, cacheWrite, output, reasoning) =
