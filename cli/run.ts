@@ -30,6 +30,8 @@ export async function openCommandEngine({ library }: GlobalOptions): Promise<Eng
     libraryPath: resolveLibraryPath(library),
     ...INSTALLATION,
     actor: 'cli',
+    syncWorkerUrl: new URL('sync-worker.js', import.meta.url),
+    readsHere: true,
   });
 }
 

@@ -35,7 +35,7 @@ import { usageHandlers } from './handlers/usage.ts';
 import type { OwnCommand } from './installation.ts';
 import { libraryError } from './library/damage.ts';
 import { Library } from './library/library.ts';
-import { countUnindexed } from './library/search/indexing.ts';
+import { countUnindexed } from './library/search/queue.ts';
 import { sendSignal, watchSignals } from './library/signal.ts';
 import { SOURCES } from './sources/registry.ts';
 import type { Machine, Source } from './sources/source.ts';
@@ -52,8 +52,10 @@ export interface EngineOptions {
   actor: string;
   /** A person sees this engine's inbox, so hooks wait for as long as it watches. */
   attended?: boolean;
-  /** The built `sync/worker.ts`. Without it, stores are read in this thread. */
+  /** The built `sync/worker.ts`. Without it, stores are read and written in this thread. */
   syncWorkerUrl?: URL | string;
+  /** It answers one call at a time, so reading stores needs no thread of its own. */
+  readsHere?: boolean;
   machine?: Machine;
   sources?: readonly Source[];
 }
@@ -94,9 +96,10 @@ export function openEngine(options: EngineOptions): Engine {
     if (event.type === 'changed') sendSignal(libraryPath, self);
     tell(event);
   };
-  const syncer = syncWorkerUrl
-    ? workerSyncer(syncWorkerUrl, libraryPath, emit)
-    : localSyncer({ library, sources, emit });
+  const syncer =
+    syncWorkerUrl && !options.readsHere
+      ? workerSyncer(syncWorkerUrl, libraryPath, emit)
+      : localSyncer({ library, sources, emit }, syncWorkerUrl);
 
   const context: EngineContext = {
     library,

@@ -1,17 +1,23 @@
 // The least that any reader of JSON Lines files must do: read them, and parse every line. Prints their number.
-import { createReadStream } from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
+
+/** Longer than any line, and used again for every read. */
+const buffer = Buffer.allocUnsafe(2 ** 26);
+const READ_BYTES = 2 ** 20;
 
 let count = 0;
 for (const path of process.argv.slice(2)) {
-  let pieces: Buffer[] = [];
-  for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20 }) as AsyncIterable<Buffer>) {
+  const file = openSync(path, 'r');
+  for (let kept = 0, length; (length = readSync(file, buffer, kept, READ_BYTES, null)) > 0;) {
+    const filled = buffer.subarray(0, kept + length);
     let start = 0;
-    for (let end = chunk.indexOf('\n'); end !== -1; end = chunk.indexOf('\n', start)) {
-      const piece = chunk.subarray(start, end);
-      JSON.parse((pieces.length > 0 ? Buffer.concat([...pieces, piece]) : piece).toString());
-      [count, pieces, start] = [count + 1, [], end + 1];
+    for (let end = filled.indexOf(0x0a, kept); end !== -1; end = filled.indexOf(0x0a, start)) {
+      JSON.parse(filled.toString('utf8', start, end));
+      [count, start] = [count + 1, end + 1];
     }
-    pieces.push(chunk.subarray(start));
+    kept = filled.length - start;
+    if (start > 0) buffer.copyWithin(0, start, filled.length);
   }
+  closeSync(file);
 }
 console.log(count);

@@ -18,6 +18,7 @@ export interface Schema {
 const LOCK_WAIT_MS = 30_000;
 /** 16 MB of log. Each checkpoint waits twice for the disk, and copies a page once however often it changed. */
 const CHECKPOINT_PAGES = 4000;
+const PAGE_BYTES = 4096;
 
 /** One of the library's own SQLite files, with its statements prepared once. */
 export class Database {
@@ -155,6 +156,8 @@ function open(path: string, schema: Schema): Sqlite.Database {
     switchToWal(sqlite);
     sqlite.pragma(`synchronous = ${schema.synchronous}`);
     sqlite.pragma(`wal_autocheckpoint = ${CHECKPOINT_PAGES}`);
+    // A log that one large transaction has stretched would otherwise keep its size until the last process ends.
+    sqlite.pragma(`journal_size_limit = ${2 * CHECKPOINT_PAGES * PAGE_BYTES}`);
     sqlite.pragma('foreign_keys = ON');
     sqlite.pragma('secure_delete = ON');
     // SQLite's own lower() knows only ASCII.

@@ -20,10 +20,10 @@ function everythingIn(libraryPath) {
   ]);
 }
 
-const run = (nativeId, texts, more = {}) => ({
+const run = (nativeId, texts, more = {}, unique = false) => ({
   ref: { nativeId },
   title: texts.at(-1),
-  checkpoints: line(texts.length, (index) => ({ parts: [{ key: 'p', items: [say(texts[index])] }] })),
+  checkpoints: line(texts.length, (index) => ({ parts: [{ key: 'p', unique, items: [say(texts[index])] }] })),
   ...more,
 });
 const under = (nativeId, relation) => ({ parent: { session: { nativeId }, relation } });
@@ -58,6 +58,21 @@ test('deleted text leaves the files and the index, stays away, and a fork stays 
   expect(await engine.call('checkpoints.get', { id: 'c0' })).toMatchObject({
     items: [{ text: 'sharedword' }],
   });
+  expect(await engine.call('library.check', {})).toEqual([]);
+});
+
+test('lines that are packed apart leave with their session, and one that is kept out stores none', async () => {
+  const { engine, feed, batches, libraryPath } = await scriptedEngine();
+  const lines = (nativeId, text) => run(nativeId, [text, 'end'], {}, true);
+  batches.push({ sessions: [lines('secret', 'quokkasecret'), lines('other', 'stayingword')] });
+  await feed(lines('secret', 'numbatsecret'));
+  const words = ['quokkasecret', 'numbatsecret', 'wombatsecret', 'stayingword'];
+  await engine.call('sessions.delete', { ids: ['secret'] });
+  batches.push({ sessions: [lines('secret', 'wombatsecret'), lines('third', 'thirdword')] });
+  await feed();
+  expect(words.filter((word) => everythingIn(libraryPath).includes(word))).toEqual(['stayingword']);
+  const [first] = await allRows(engine, 'checkpoints.list', { sessionId: 'other' });
+  expect((await engine.call('checkpoints.get', { id: first.id })).items).toEqual([say('stayingword')]);
   expect(await engine.call('library.check', {})).toEqual([]);
 });
 

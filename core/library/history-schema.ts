@@ -157,7 +157,7 @@ CREATE TABLE branches (
   PRIMARY KEY (session, number)
 ) WITHOUT ROWID;
 
--- Checkpoint 0 stands for the session itself. native and items are records.
+-- Checkpoint 0 stands for the session itself. native and items are records, or if negative, slots of sealed packs.
 CREATE TABLE parts (
   session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
   checkpoint INTEGER NOT NULL,

@@ -6,8 +6,11 @@ import type { ApprovalRequest, SessionRef } from '../sources/updates.ts';
 const ALPHABET = '0123456789abcdefghjkmnpqrstvwxyz';
 
 function shortHash(...parts: unknown[]): string {
-  const digest = hash('sha256', JSON.stringify(parts), 'buffer');
-  return Array.from(digest.subarray(0, 10), (byte) => ALPHABET[byte % ALPHABET.length]).join('');
+  // A character for each byte, which is far cheaper to make than a buffer.
+  const digest = hash('sha256', JSON.stringify(parts), 'binary');
+  let id = '';
+  for (let index = 0; index < 10; index++) id += ALPHABET[digest.charCodeAt(index) % ALPHABET.length];
+  return id;
 }
 
 export function storeIdOf(source: string, path: string): string {

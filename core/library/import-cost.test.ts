@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { transcriptIn } from '#testing/claude-transcript.ts';
+import { SESSION, transcriptIn } from '#testing/claude-transcript.ts';
 import { event, rootWith, turn } from '#testing/codex.ts';
 import { scratchEngine } from '#testing/engine.ts';
 import { scratchFolder } from '#testing/scratch.ts';
@@ -31,13 +31,11 @@ function claudeRoot(lengths) {
 
 const HASHED = 'SELECT count(hash) AS hashed, count(*) AS records FROM records';
 
-test('only the large lines of a transcript enter the index of hashes, whose cost grows with the library', async () => {
+test('only the large lines of a transcript take a row, and a place in the index of hashes', async () => {
   const claude = await imported(claudeRoot([10, 5000, 100_000]));
-  expect(claude.get(HASHED)).toEqual({ hashed: 2, records: 8 });
+  expect(claude.get(HASHED)).toEqual({ hashed: 2, records: 2 });
   const codex = await imported(rootWith([...turn(1, 'Start'), event('task_complete')]));
-  expect(
-    codex.count('SELECT count(*) FROM parts JOIN records ON key IN (native, items) WHERE hash IS NULL'),
-  ).toBe(6);
+  expect(codex.count('SELECT sum(native < 0) + sum(items < 0) FROM parts')).toBe(6);
   expect(codex.all('EXPLAIN QUERY PLAN SELECT key FROM records WHERE hash = ?', 'x')).toMatchObject([
     { detail: expect.stringContaining('records_by_hash') },
   ]);
@@ -57,7 +55,10 @@ test('a line that is read again adds no record, and one that changed replaces it
   });
   const history = historyOf(libraryPath);
   await feed(saying('otter', true), saying('otter', true), saying('otter', false));
-  expect(history.get(HASHED)).toEqual({ hashed: 0, records: 1 });
+  expect([
+    history.count('SELECT count(*) FROM packs'),
+    history.count('SELECT count(*) FROM records'),
+  ]).toEqual([1, 0]);
   await feed(saying('heron', true));
   expect((await engine.call('checkpoints.get', { id: 'c0' })).items).toEqual([say('heron')]);
 });
@@ -86,4 +87,25 @@ test("settling a batch's usage takes two statements, and neither reads the sessi
     expect.stringContaining('responses_by_key (response=?)'),
     expect.stringContaining('usage_slots_by_session (session=?)'),
   ]);
+});
+
+test('a step of a transcript costs a bounded number of statements', async () => {
+  const root = scratchFolder();
+  const [sessions, steps] = [40, 25];
+  for (let session = 0; session < sessions; session++) {
+    const sessionId = SESSION.replace('11', String(10 + session));
+    const file = transcriptIn(root, { name: `${sessionId}.jsonl`, sessionId });
+    file.user('Start');
+    for (let step = 0; step < steps; step++) {
+      file.call(`response-${session}-${step}`, `call-${step}`);
+      file.result(`call-${step}`, 'done');
+    }
+  }
+  const statements = (['get', 'all', 'column', 'run'] as const).map((name) =>
+    vi.spyOn(Database.prototype, name),
+  );
+  onTestFinished(() => void vi.restoreAllMocks());
+  await imported(root);
+  const count = statements.reduce((sum, spy) => sum + spy.mock.calls.length, 0);
+  expect(count / (sessions * steps)).toBeLessThan(10);
 });

@@ -1,6 +1,7 @@
 import { zstdDecompressSync } from 'node:zlib';
 import { plural } from '#shared/format.ts';
 import { causeOf } from '../file-errors.ts';
+import { packOfSealed } from './content/sealed-packs.ts';
 import type { Database } from './database.ts';
 import type { Library } from './library.ts';
 import { RECORD_USES } from './write/deletion.ts';
@@ -14,7 +15,8 @@ function checkTables(database: Database): string[] {
 function checkContent(history: Database): string[] {
   const missing = history.count(
     `SELECT count(*) FROM (SELECT record FROM (${RECORD_USES}) UNION SELECT base FROM records WHERE base IS NOT NULL)
-     WHERE record NOT IN (SELECT key FROM records WHERE pack IN (SELECT key FROM packs))`,
+     WHERE NOT EXISTS (SELECT 1 FROM packs WHERE key =
+       iif(record < 0, ${packOfSealed('record')}, (SELECT pack FROM records WHERE key = record)))`,
   );
   let damaged = 0;
   for (const data of history.sqlite.prepare('SELECT data FROM packs').pluck().iterate()) {

@@ -67,8 +67,8 @@ export function readCursors({ history }: Library, storeId: string): Map<string, 
   return new Map(rows.map(({ unit, value }) => [unit, parseJson(value)]));
 }
 
-export function writeCursor({ history }: Library, storeId: string, unit: string, cursor: Json): void {
-  if (cursor === null) {
+export function writeCursor({ history }: Library, storeId: string, unit: string, json: string): void {
+  if (json === 'null') {
     history.run('DELETE FROM cursors WHERE store = ? AND unit = ?', storeId, unit);
     return;
   }
@@ -76,7 +76,7 @@ export function writeCursor({ history }: Library, storeId: string, unit: string,
     'INSERT INTO cursors VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value WHERE value <> excluded.value',
     storeId,
     unit,
-    JSON.stringify(cursor),
+    json,
   );
 }
 

@@ -6,10 +6,19 @@ import type { Library } from '#core/library/library.ts';
 import { findStore, writeCursor, writeProblems } from '#core/library/stores.ts';
 import { admit } from '#core/library/write/keep-out.ts';
 import { scrubbed } from '#core/library/write/scrub-cursors.ts';
-import { writeSession } from '#core/library/write/sessions.ts';
+import { writeSession, type SessionChange } from '#core/library/write/sessions.ts';
 import { UsageLedger } from '#core/library/write/usage-ledger.ts';
 import type { Source } from '#core/sources/source.ts';
-import type { Batch } from '#core/sources/updates.ts';
+import type { SessionUpdate } from '#core/sources/updates.ts';
+import { openParcel, type EncodedBatch } from './encode-batch.ts';
+
+export interface CommitJob {
+  /** With the revision that the batches continue from. */
+  store: StoreRow;
+  batches: EncodedBatch[];
+  /** When the pass began. */
+  seenAt: number;
+}
 
 export interface Commit {
   /** The store's revision now. */
@@ -23,16 +32,35 @@ export interface Commit {
   ruled: ApprovalRow[];
 }
 
-/**
- * Writes a batch with its cursor, so that a kill at any moment repeats and loses nothing. Returns null, and
- * writes nothing, if another process has moved the store on since `store` was read.
- */
-export function commitBatch(
+type Written = SessionChange & Pick<SessionUpdate, 'missing' | 'requests'>;
+
+function writeBatch(
   library: Library,
   source: Source,
   store: StoreRow,
-  batch: Batch,
-  seenAt: number,
+  { unit, cursor, sessions, problems = [], clearProblems }: EncodedBatch,
+  ledger: UsageLedger,
+): Written[] {
+  const written = admit(library, store, sessions.map(openParcel)).map((update) => ({
+    ...writeSession(library, store, update, ledger),
+    missing: update.missing,
+    requests: update.requests,
+  }));
+  if (cursor !== undefined)
+    writeCursor(library, store.id, unit, scrubbed(library, source, store.id, unit, cursor));
+  if (problems.length > 0 || clearProblems)
+    writeProblems(library, store.id, unit, problems, clearProblems ? 'replace' : 'add');
+  return written;
+}
+
+/**
+ * Writes batches with their cursors, so that a kill at any moment repeats and loses nothing. Returns null, and
+ * writes nothing, if another process has moved the store on since `store` was read.
+ */
+export function commitBatches(
+  library: Library,
+  source: Source,
+  { store, batches, seenAt }: CommitJob,
 ): Commit | null {
   const rowsWritten = (): number => library.history.rowsWritten + library.approvals.rowsWritten;
   return library.write(() => {
@@ -40,38 +68,17 @@ export function commitBatch(
     const before = rowsWritten();
     const approvalsBefore = library.approvals.rowsWritten;
     const ledger = new UsageLedger(library);
-    const sessions = admit(library, store, batch.sessions ?? []).map((update) => ({
-      update,
-      ...writeSession(library, store, update, ledger),
-    }));
+    const sessions = batches.flatMap((batch) => writeBatch(library, source, store, batch, ledger));
     const recounted = ledger.settle();
 
-    if (batch.cursor !== undefined)
-      writeCursor(
-        library,
-        store.id,
-        batch.unit,
-        scrubbed(library, source, store.id, batch.unit, batch.cursor),
-      );
-    if (batch.problems?.length || batch.clearProblems) {
-      writeProblems(
-        library,
-        store.id,
-        batch.unit,
-        batch.problems ?? [],
-        batch.clearProblems ? 'replace' : 'add',
-      );
-    }
     // Approvals commit first, in their own file. If the history then fails to, the next sync finds them there.
     const ruled: ApprovalRow[] = [];
-    for (const { id: sessionId, update } of sessions) {
+    for (const { id: sessionId, missing, requests } of sessions) {
       linkToSteps(library, sessionId);
-      if (update.missing)
+      if (missing)
         expireRequests(library, { storeId: store.id, sessionId }, 'The run is no longer in its store.');
-      else if (update.requests)
-        ruled.push(
-          ...recordRequests(library, { source, storeId: store.id, sessionId, seenAt }, update.requests),
-        );
+      else if (requests)
+        ruled.push(...recordRequests(library, { source, storeId: store.id, sessionId, seenAt }, requests));
     }
 
     const changed = rowsWritten() > before;

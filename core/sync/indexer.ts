@@ -1,17 +1,20 @@
 import { setImmediate } from 'node:timers/promises';
 import { onFile } from '#core/file-errors.ts';
 import type { Library } from '#core/library/library.ts';
-import { indexNextBatch } from '#core/library/search/indexing.ts';
+import { readEntries, type Entry } from '#core/library/search/indexing.ts';
+import type { Writer } from './writer.ts';
 
 /** Builds the search index in the time that passes over stores leave free. */
 export class Indexer {
   readonly #library: Library;
+  readonly #writer: Writer;
   readonly #passes = new Set<Promise<unknown>>();
   #running: Promise<void> | null = null;
   #closed = false;
 
-  constructor(library: Library) {
+  constructor(library: Library, writer: Writer) {
     this.#library = library;
+    this.#writer = writer;
   }
 
   /** No batch starts until this pass has ended. */
@@ -26,17 +29,30 @@ export class Indexer {
   }
 
   /** What is left stays queued in the library, for whichever process comes next. */
-  close(): void {
+  async close(): Promise<void> {
     this.#closed = true;
+    await Promise.allSettled([this.#running]);
   }
 
+  async #waitForTurn(): Promise<boolean> {
+    await setImmediate();
+    while (this.#passes.size > 0 && !this.#closed) await Promise.all(this.#passes);
+    return !this.#closed;
+  }
+
+  /** Each batch is read while the one before it is written. */
   async #run(): Promise<void> {
     const library = this.#library;
+    const read = (afterTicket: number): Entry[] =>
+      onFile(library.path, () => readEntries(library, afterTicket));
     try {
-      do {
-        await setImmediate();
-        while (this.#passes.size > 0) await Promise.all(this.#passes);
-      } while (!this.#closed && onFile(library.path, () => indexNextBatch(library)));
+      let entries: Entry[] = [];
+      while (await this.#waitForTurn()) {
+        const last = entries.at(-1);
+        if (last)
+          [, entries] = await Promise.all([this.#writer.index(entries), Promise.try(read, last.ticket)]);
+        else if ((entries = read(0)).length === 0) return;
+      }
     } finally {
       this.#running = null;
     }

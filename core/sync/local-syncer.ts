@@ -1,10 +1,16 @@
 import { Indexer } from './indexer.ts';
+import { overflowWriter } from './overflow-writer.ts';
 import { StoreSync, type SyncContext } from './store-sync.ts';
 import type { Syncer } from './syncer.ts';
+import { localWriter } from './writer.ts';
 
-export function localSyncer(context: SyncContext): Syncer {
+/** Reads stores in this thread. With the URL of the built `worker.ts`, a large import is written in another. */
+export function localSyncer(context: SyncContext, workerUrl?: URL | string): Syncer {
+  const { library, sources } = context;
+  const local = localWriter(library, sources);
+  const writer = workerUrl ? overflowWriter(local, workerUrl, library.path) : local;
   const stores = new Map<string, StoreSync>();
-  const indexer = new Indexer(context.library);
+  const indexer = new Indexer(library, writer);
   const release = async (storeId: string): Promise<void> => {
     const store = stores.get(storeId);
     stores.delete(storeId);
@@ -12,7 +18,7 @@ export function localSyncer(context: SyncContext): Syncer {
   };
   return {
     sync(storeId, changed) {
-      const store = stores.get(storeId) ?? new StoreSync(context, storeId);
+      const store = stores.get(storeId) ?? new StoreSync(context, writer, storeId);
       stores.set(storeId, store);
       const pass = store.sync(changed);
       indexer.giveWayTo(pass);
@@ -21,8 +27,8 @@ export function localSyncer(context: SyncContext): Syncer {
     index: () => indexer.finish(),
     release,
     async close() {
-      indexer.close();
-      await Promise.all([...stores.keys()].map(release));
+      await Promise.all([indexer.close(), ...[...stores.keys()].map(release)]);
+      await writer.close();
     },
   };
 }

@@ -12,9 +12,10 @@ import type { StoreReader } from '#core/sources/source.ts';
 import type { ApiEvent } from '#shared/api.ts';
 import type { Json } from '#shared/json.ts';
 import type { Problem } from '#shared/model/store.ts';
-import { commitBatch } from './commit-batch.ts';
+import { CommitQueue } from './commit-queue.ts';
 import { PassReport } from './pass-report.ts';
 import type { PassResult } from './syncer.ts';
+import type { Writer } from './writer.ts';
 
 /** When two processes read one store, the one that lost a race lets the other get on with it. */
 const BACK_OFF_MS = 200;
@@ -26,20 +27,22 @@ export interface SyncContext extends ApprovalContext {
 interface Reading {
   reader: StoreReader;
   cursors: Map<string, Json>;
-  /** The store's revision that `cursors` belong to. */
+  /** The store's revision that `cursors` belong to, once their batches are committed. */
   revision: number;
 }
 
 /** Reads one store into the library, a pass at a time. */
 export class StoreSync {
   readonly #context: SyncContext;
+  readonly #writer: Writer;
   readonly #storeId: string;
   #reading: Reading | null = null;
   #queue: Promise<unknown> = Promise.resolve();
   #closed = false;
 
-  constructor(context: SyncContext, storeId: string) {
+  constructor(context: SyncContext, writer: Writer, storeId: string) {
     this.#context = context;
+    this.#writer = writer;
     this.#storeId = storeId;
   }
 
@@ -49,7 +52,7 @@ export class StoreSync {
     return pass;
   }
 
-  /** A pass that is under way stops after its current batch. */
+  /** A pass that is under way stops reading, and commits what it has read. */
   async close(): Promise<void> {
     this.#closed = true;
     await this.#queue;
@@ -99,31 +102,44 @@ export class StoreSync {
       cursors: readCursors(library, store.id),
       revision: store.revision,
     });
-    const seenAt = Date.now();
+    const commits = this.#commitQueue(store, reading, report);
     const batches = reading.reader.read({
       cursors: reading.cursors,
       changed: continues ? changed : null,
       progress: (done, total) => report.progress(done, total),
     });
 
-    for await (const batch of batches) {
-      if (this.#closed) return true;
+    try {
+      for await (const batch of batches) {
+        if (this.#closed || !(await commits.add(batch))) break;
+        if (batch.cursor === null) reading.cursors.delete(batch.unit);
+        else if (batch.cursor !== undefined) reading.cursors.set(batch.unit, batch.cursor);
+        // Lets other stores have their turn, so that a long import does not hold up a live run.
+        await setImmediate();
+      }
+    } finally {
+      // What was read before a fault is kept.
+      await Promise.allSettled([commits.finish()]);
+    }
+    if (!(await commits.finish())) return false;
+    // A reader may take a vanished store for an empty one. The user should still be told.
+    statSync(store.path);
+    return true;
+  }
+
+  #commitQueue(store: StoreRow, reading: Reading, report: PassReport): CommitQueue {
+    const seenAt = Date.now();
+    return new CommitQueue(async (batches) => {
       const known = { ...store, revision: reading.revision };
-      const commit = onFile(library.path, () => commitBatch(library, source, known, batch, seenAt));
+      const commit = await this.#writer.commit({ store: known, batches, seenAt });
       if (!commit) return false;
       reading.revision = commit.revision;
-      if (batch.cursor === null) reading.cursors.delete(batch.unit);
-      else if (batch.cursor !== undefined) reading.cursors.set(batch.unit, batch.cursor);
       // A refusal is recorded on the approval, and is no fault of the store's.
       for (const row of commit.ruled)
         await deliver({ ...this.#context, actor: SYNC_ACTOR }, row).catch(() => {});
       report.add(commit);
-      // Lets other stores have their turn, so that a long import does not hold up a live run.
-      await setImmediate();
-    }
-    // A reader may take a vanished store for an empty one. The user should still be told.
-    statSync(store.path);
-    return true;
+      return true;
+    });
   }
 
   #recordStoreProblems(problems: Problem[]): boolean {

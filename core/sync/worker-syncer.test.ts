@@ -1,10 +1,13 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { SESSION, transcriptIn } from '#testing/claude-transcript.ts';
 import { scratchEngine } from '#testing/engine.ts';
-import { libraryContents } from '#testing/library-contents.ts';
+import { allHits, exportBytes, libraryContents } from '#testing/library-contents.ts';
 import { copyFixture, scratchFolder } from '#testing/scratch.ts';
+import { seededText } from '#testing/seeded-text.ts';
+import { Thread } from './thread.ts';
 import { workerSyncer } from './worker-syncer.ts';
 
 test('a worker thread reads the same library as the main one', async () => {
@@ -17,14 +20,42 @@ test('a worker thread reads the same library as the main one', async () => {
   expect(await libraryContents(threaded)).toEqual(await libraryContents(local));
 });
 
+test('a large import is written in a thread of its own, to the same library', async () => {
+  const root = scratchFolder();
+  for (let session = 0; session < 4; session++) {
+    const sessionId = SESSION.replace('1', String(session));
+    const file = transcriptIn(root, { name: `${sessionId}.jsonl`, sessionId });
+    file.user('Start');
+    for (let step = 0; step < 50; step++)
+      file.say(`r${session}-${step}`, `otter ${seededText(step, 50_000)}`);
+  }
+  const syncWorkerUrl = new URL('worker.ts', import.meta.url);
+  const [local, threaded] = [scratchEngine(), scratchEngine({ syncWorkerUrl, readsHere: true })];
+  const calls = vi.spyOn(Thread.prototype, 'call');
+  onTestFinished(() => calls.mockRestore());
+  for (const engine of [local, threaded]) await engine.call('stores.add', { paths: [root] });
+  expect(await allHits(threaded, { text: 'otter' })).toEqual(await allHits(local, { text: 'otter' }));
+  expect(new Set(calls.mock.calls.map(([method]) => method))).toEqual(new Set(['commit', 'index']));
+  const exported = await exportBytes(threaded, SESSION, 'native');
+  expect(exported.equals(readFileSync(transcriptIn(root).path))).toBe(true);
+});
+
+test('a small import starts no thread', async () => {
+  const calls = vi.spyOn(Thread.prototype, 'call');
+  onTestFinished(() => calls.mockRestore());
+  const engine = scratchEngine({ syncWorkerUrl: new URL('worker.ts', import.meta.url), readsHere: true });
+  const { sessions } = await engine.call('stores.add', { paths: [copyFixture('stepback/runs')] });
+  expect([sessions > 0, calls.mock.calls]).toEqual([true, []]);
+});
+
 test('a worker that crashes fails its task, and the next task starts another', async () => {
   const script = join(scratchFolder(), 'worker.mjs');
   writeFileSync(
     script,
     `import { parentPort } from 'node:worker_threads';
-     parentPort.on('message', ({ id, task }) => {
-       if (task.storeId === 'bad') throw new Error('out of memory');
-       parentPort.postMessage({ id, result: task.storeId });
+     parentPort.on('message', ({ id, args: [storeId] }) => {
+       if (storeId === 'bad') throw new Error('out of memory');
+       parentPort.postMessage({ id, result: storeId });
      });`,
   );
   const syncer = workerSyncer(pathToFileURL(script), '', () => {});

@@ -5,6 +5,7 @@ import { findCheckpoint, requireSession } from '#core/library/read/lookup.ts';
 import { readDetailRow } from '#core/library/read/session-detail.ts';
 import { readParts } from '#core/library/read/step-content.ts';
 import { writeCheckpoint, type CheckpointChange } from '#core/library/write/checkpoints.ts';
+import { encodeCheckpoint, encodePart } from '#core/library/write/encode.ts';
 import { writeParts } from '#core/library/write/parts.ts';
 import { summarizeStep } from '#core/library/write/step-summary.ts';
 import type { UsageLedger } from '#core/library/write/usage-ledger.ts';
@@ -70,7 +71,7 @@ export function writeOwnPart(library: Library, session: SessionRow, entry: Entry
     isNew: false,
     findRelative: () => undefined,
   };
-  writeParts(library, owner, [toPart(entry, NO_BYTES)]);
+  writeParts(library, owner, [encodePart(toPart(entry, NO_BYTES))]);
 }
 
 export function writeStep(
@@ -100,7 +101,7 @@ export function writeStep(
     return base?.native ? content.get(base.native) : NO_BYTES();
   };
   const summary = summarizeStep(entry.parts.flatMap(({ items }) => items));
-  const change = writeCheckpoint(library, session, {
+  const encoded = encodeCheckpoint({
     nativeId,
     parent: entry.parentNativeId,
     order,
@@ -122,9 +123,10 @@ export function writeStep(
     parts: entry.parts.map((part) => toPart(part, () => baseOf(part.key))),
     dropOtherParts: true,
   });
+  const { key: checkpoint, change } = writeCheckpoint(library, session, encoded);
 
   if (change === 'added' && entry.revisions.length === 0) return change;
-  const place = [session.key, findCheckpoint(library, session, nativeId)?.key ?? null];
+  const place = [session.key, checkpoint];
   history.run('DELETE FROM revisions WHERE session = ? AND checkpoint = ?', ...place);
   for (const { key, replacedAt, native } of entry.revisions) {
     const record = content.put(bytesOf(native, NO_BYTES));

@@ -3,12 +3,21 @@ import { parseJson } from '#shared/json.ts';
 import type { Database } from '../database.ts';
 import { ByteCache } from './byte-cache.ts';
 import { decodeDelta, diffBytes, encodeDelta, rebuild, type DeltaStep } from './delta.ts';
+import { ALWAYS_SHARED_BYTES } from './packer.ts';
 import { Packs, type PackPlace } from './packs.ts';
+import {
+  isSealed,
+  packOfSealed,
+  placeOfSealed,
+  recordIn,
+  sealedKey,
+  type SealedRecord,
+} from './sealed-packs.ts';
 
 const MIN_DELTA_BYTES = 1024;
-/** Hashes fall all over their index, so each one costs its commit a page. A large record is worth that. */
-const ALWAYS_SHARED_BYTES = 64 * 2 ** 10;
 const CACHE_BYTES = 16 * 2 ** 20;
+
+export type Content = Uint8Array | SealedRecord;
 
 interface RecordRow extends PackPlace {
   key: number;
@@ -46,7 +55,8 @@ export class ContentStore {
   }
 
   /** Returns the record's key. */
-  put(content: Uint8Array, { replaces = null, unique = false, findBase }: Kinship = {}): number {
+  put(content: Content, { replaces = null, unique = false, findBase }: Kinship = {}): number {
+    if ('slot' in content) return this.#putSealed(content, replaces);
     const bytes = Buffer.from(content.buffer, content.byteOffset, content.length);
     const digest =
       unique && bytes.length < ALWAYS_SHARED_BYTES ? null : hash('sha256', bytes, 'buffer').subarray(0, 16);
@@ -54,7 +64,8 @@ export class ContentStore {
     const [known] = digest ? this.#db.column<number>('SELECT key FROM records WHERE hash = ?', digest) : [];
     if (known !== undefined) return known;
 
-    const base = bytes.length < MIN_DELTA_BYTES ? null : (replaces ?? (unique ? null : findBase?.()) ?? null);
+    const like = bytes.length < MIN_DELTA_BYTES ? null : (replaces ?? (unique ? null : findBase?.()) ?? null);
+    const base = like !== null && isSealed(like) ? null : like;
     const depth = base === null ? 0 : this.#row(base).depth + 1;
     const delta =
       base !== null && depth <= maxDepth(bytes.length) ? encodeDelta(diffBytes(this.get(base), bytes)) : null;
@@ -75,8 +86,10 @@ export class ContentStore {
     return key;
   }
 
-  putJson(value: unknown, kinship: Kinship): number {
-    return this.put(Buffer.from(JSON.stringify(value)), kinship);
+  #putSealed({ pack, slot }: SealedRecord, replaces: number | null): number {
+    const isKnown =
+      replaces !== null && this.#holds(replaces, recordIn(this.#packs.unpack(pack), slot), null);
+    return isKnown ? replaces : sealedKey(this.#packs.adopt(pack), slot);
   }
 
   /** Records that `write` puts are compressed together, so that text which they share takes its space once. */
@@ -86,6 +99,10 @@ export class ContentStore {
 
   /** The result may be shared with a cache: do not change it. */
   get(key: number): Buffer {
+    if (isSealed(key)) {
+      const { pack, slot } = placeOfSealed(key);
+      return recordIn(this.#packs.whole(pack), slot);
+    }
     const recent = this.#recent.get(key);
     if (recent) return recent;
     const row = this.#row(key);
@@ -102,6 +119,8 @@ export class ContentStore {
   /** Deletes every record that `liveKeys`, a query, does not select, and rewrites the packs that held one. */
   sweep(liveKeys: string): void {
     const db = this.#db;
+    // The open pack may be among those that go.
+    this.flush();
     db.sqlite.exec(
       `CREATE TEMP TABLE live (key INTEGER PRIMARY KEY); INSERT OR IGNORE INTO live ${liveKeys}`,
     );
@@ -117,8 +136,10 @@ export class ContentStore {
       const place = this.#packs.append(orphaned ? this.get(row.key) : this.#packs.read(row));
       db.patch('records', row, orphaned ? { ...place, base: null, depth: 0 } : place);
     }
-    db.sqlite.exec('DELETE FROM records WHERE key NOT IN live; DROP TABLE live');
-    db.run('DELETE FROM packs WHERE key IN (SELECT value FROM json_each(?))', JSON.stringify(doomed));
+    db.sqlite.exec(`
+      DELETE FROM records WHERE key NOT IN live;
+      DELETE FROM packs WHERE key NOT IN (SELECT pack FROM records UNION SELECT ${packOfSealed('key')} FROM live WHERE key < 0);
+      DROP TABLE live`);
   }
 
   flush(): void {
@@ -132,6 +153,7 @@ export class ContentStore {
   }
 
   #holds(key: number, bytes: Buffer, digest: Buffer | null): boolean {
+    if (isSealed(key)) return this.get(key).equals(bytes);
     const row = this.#row(key);
     if (row.size !== bytes.length) return false;
     return row.hash && digest ? row.hash.equals(digest) : this.get(key).equals(bytes);

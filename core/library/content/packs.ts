@@ -1,9 +1,11 @@
 import { constants, zstdCompressSync, zstdDecompressSync } from 'node:zlib';
 import type { Database } from '../database.ts';
 import { ByteCache } from './byte-cache.ts';
+import type { ReadyPack } from './sealed-packs.ts';
 
 /** Records are compressed together, which takes about half the time and two thirds of the space of one by one. */
-const PACK_BYTES = 256 * 2 ** 10;
+export const PACK_BYTES = 256 * 2 ** 10;
+export const ZSTD_PARAMETERS = { [constants.ZSTD_c_checksumFlag]: 1 };
 const CACHE_BYTES = 16 * 2 ** 20;
 
 export interface PackPlace {
@@ -12,12 +14,18 @@ export interface PackPlace {
   length: number;
 }
 
+function decompress(data: Uint8Array): Buffer {
+  return zstdDecompressSync(data, { chunkSize: PACK_BYTES + PACK_BYTES / 4 });
+}
+
 /** Append-only, compressed storage. A pack never changes once its transaction has committed. */
 export class Packs {
   readonly #db: Database;
   readonly #cache = new ByteCache(CACHE_BYTES);
   #open: { key: number; pieces: Map<number, Buffer>; length: number } | null = null;
   #heldOpen = false;
+  #adopted = new WeakMap<ReadyPack, number>();
+  readonly #unpacked = new WeakMap<ReadyPack, Buffer>();
 
   constructor(db: Database) {
     this.#db = db;
@@ -32,6 +40,19 @@ export class Packs {
     this.#open.length += bytes.length;
     if (bytes.length >= PACK_BYTES || !this.#heldOpen) this.#flushIfFull();
     return place;
+  }
+
+  /** Stores a pack when the first of its records is needed. Returns its key. */
+  adopt(pack: ReadyPack): number {
+    const key = this.#adopted.get(pack) ?? this.#db.insert('packs', { data: pack.data });
+    this.#adopted.set(pack, key);
+    return key;
+  }
+
+  unpack(pack: ReadyPack): Buffer {
+    const bytes = this.#unpacked.get(pack) ?? decompress(pack.data);
+    this.#unpacked.set(pack, bytes);
+    return bytes;
   }
 
   /** Keeps the open pack from ending between the records that `write` appends, unless one is large. */
@@ -49,14 +70,18 @@ export class Packs {
 
   read({ pack, start, length }: PackPlace): Buffer {
     const unflushed = pack === this.#open?.key ? this.#open.pieces.get(start) : undefined;
-    const whole = unflushed ?? (this.#cache.get(pack) ?? this.#load(pack)).subarray(start);
+    const whole = unflushed ?? this.whole(pack).subarray(start);
     return whole.subarray(0, length);
+  }
+
+  whole(pack: number): Buffer {
+    return this.#cache.get(pack) ?? this.#load(pack);
   }
 
   #load(pack: number): Buffer {
     const [data] = this.#db.column<Buffer>('SELECT data FROM packs WHERE key = ?', pack);
     if (!data) throw new Error('A pack is missing from the library.');
-    const bytes = zstdDecompressSync(data);
+    const bytes = decompress(data);
     this.#cache.set(pack, bytes);
     return bytes;
   }
@@ -66,9 +91,8 @@ export class Packs {
     if (!this.#open) return;
     const { key, pieces } = this.#open;
     const lone = pieces.size === 1 ? pieces.get(0) : undefined;
-    const data = zstdCompressSync(lone ?? Buffer.concat([...pieces.values()]), {
-      params: { [constants.ZSTD_c_checksumFlag]: 1 },
-    });
+    const bytes = lone ?? Buffer.concat([...pieces.values()]);
+    const data = zstdCompressSync(bytes, { params: ZSTD_PARAMETERS });
     this.#db.run('UPDATE packs SET data = ? WHERE key = ?', data, key);
     this.#open = null;
   }
@@ -76,6 +100,7 @@ export class Packs {
   forget(): void {
     this.#open = null;
     this.#heldOpen = false;
+    this.#adopted = new WeakMap();
     this.#cache.clear();
   }
 }

@@ -7,7 +7,9 @@ import { scratchFolder } from '#testing/scratch.ts';
 import { line, say, scriptedEngine } from '#testing/scripted-source.ts';
 import { Database } from '../database.ts';
 import { Library } from '../library.ts';
-import { countUnindexed, eraseFromIndex, indexNextBatch } from './indexing.ts';
+import { ENTRIES_PER_HOUR } from './entries.ts';
+import { eraseFromIndex, readEntries, writeEntries } from './indexing.ts';
+import { countUnindexed } from './queue.ts';
 
 function saying(nativeId, text, count = 1, more = {}) {
   return {
@@ -21,6 +23,8 @@ function openLibrary(path) {
   onTestFinished(() => library.close());
   return library;
 }
+
+const indexNextBatch = (library) => writeEntries(library, readEntries(library, 0));
 
 const entriesWith = (library, term) =>
   library.history.count('SELECT count(*) FROM search_text WHERE search_text MATCH ?', term);
@@ -73,20 +77,17 @@ test('the same update again queues nothing, and an index that is up to date writ
   await engine.call('search.finishIndex', {});
   await feed(saying('run', 'otter', 3, { dropOtherParts: true }));
   const library = openLibrary(libraryPath);
-  expect([countUnindexed(library), indexNextBatch(library), library.history.rowsWritten]).toEqual([
-    0,
-    false,
-    0,
-  ]);
+  indexNextBatch(library);
+  expect([countUnindexed(library), library.history.rowsWritten]).toEqual([0, 0]);
 });
 
 test('indexing that stops part-way is taken up by others, who index each step once', async () => {
   const { engine, feed, open, libraryPath } = await scriptedEngine();
-  await feed(saying('run', `otter ${'x '.repeat(300_000)}`, 10));
+  await feed(saying('run', `otter ${'x'.repeat(1_900_000)}`, 12));
   await engine.close();
   const library = openLibrary(libraryPath);
   indexNextBatch(library);
-  expect([entriesWith(library, 'otter'), countUnindexed(library)]).toEqual([4, 6]);
+  expect([entriesWith(library, 'otter'), countUnindexed(library)]).toEqual([5, 7]);
 
   const write = library.history.write.bind(library.history);
   const failing = vi.spyOn(library.history, 'write').mockImplementationOnce((work) =>
@@ -96,14 +97,30 @@ test('indexing that stops part-way is taken up by others, who index each step on
     }),
   );
   expect(() => indexNextBatch(library)).toThrow('killed');
-  expect([entriesWith(library, 'otter'), countUnindexed(library)]).toEqual([4, 6]);
+  expect([entriesWith(library, 'otter'), countUnindexed(library)]).toEqual([5, 7]);
 
   // Another process takes the same batch between this one's read and its write.
   failing.mockImplementationOnce((work) => (indexNextBatch(openLibrary(libraryPath)), write(work)));
   indexNextBatch(library);
-  expect([entriesWith(library, 'otter'), countUnindexed(library)]).toEqual([8, 2]);
-  expect(await allHits(open(), { text: 'otter' })).toHaveLength(10);
+  expect([entriesWith(library, 'otter'), countUnindexed(library)]).toEqual([10, 2]);
+  expect(await allHits(open(), { text: 'otter' })).toHaveLength(12);
   expect(library.history.column('PRAGMA integrity_check')).toEqual(['ok']);
+});
+
+test('the steps of a very busy hour are all found, on their own day only', async () => {
+  const { engine, feed } = await scriptedEngine();
+  const [lateEvening, nextNight] = [
+    new Date(2026, 0, 1, 23, 30).getTime(),
+    new Date(2026, 0, 2, 0, 30).getTime(),
+  ];
+  const busy = ENTRIES_PER_HOUR + 5;
+  const checkpoints = line(busy, (index) => ({
+    at: lateEvening,
+    parts: [{ key: 'a', items: [say(index < busy - 10 ? 'heron' : 'otter')] }],
+  }));
+  await feed({ ref: { nativeId: 'busy' }, checkpoints }, saying('quiet', 'otter', 2, { at: nextNight }));
+  const count = async (day) => (await allHits(engine, { text: 'otter', from: day, to: day })).length;
+  expect([await count('2026-01-01'), await count('2026-01-02'), await count(undefined)]).toEqual([10, 2, 12]);
 });
 
 test('a page of common hits is read in index order, without sorting them all', async () => {

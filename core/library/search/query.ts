@@ -6,8 +6,8 @@ import type { CheckpointRow, SessionRow } from '../history-schema.ts';
 import type { Library } from '../library.ts';
 import { requireSession } from '../read/lookup.ts';
 import { titleOf } from '../read/session-list.ts';
-import { ENTRIES_PER_HOUR, entryOf } from './entries.ts';
-import { countUnindexed } from './indexing.ts';
+import { entriesAround, hourOf } from './entries.ts';
+import { countUnindexed } from './queue.ts';
 import { snippetOf } from './snippet.ts';
 import { kindBits, readStepTexts } from './step-texts.ts';
 
@@ -22,8 +22,7 @@ interface Candidate {
   place: number;
 }
 
-const MATCHING_STEPS = `search_text CROSS JOIN search_steps steps
-  ON steps.checkpoint = search_text.rowid & ${ENTRIES_PER_HOUR - 1}`;
+const MATCHING_STEPS = 'search_text CROSS JOIN search_steps steps ON steps.entry = +search_text.rowid';
 const MATCHES = 'search_text MATCH :match AND kinds & :kinds';
 const IN_RANGE = 'search_text.rowid > CAST(:first AS INTEGER) AND search_text.rowid < CAST(:last AS INTEGER)';
 
@@ -53,14 +52,15 @@ function findCandidates(library: Library, query: Query, words: SearchWord[], lim
     );
   }
   const { start, end } = spanOfDays(query);
-  const [first, last] = [entryOf(start, 0), Math.min(entryOf(end, ENTRIES_PER_HOUR), after ?? Infinity)];
+  const [firstHour, lastHour] = [hourOf(start), hourOf(end)];
+  const { first, last } = entriesAround(library, firstHour, lastHour);
   return library.history.all(
     `SELECT steps.checkpoint, search_text.rowid AS place FROM ${MATCHING_STEPS}
-     WHERE ${MATCHES} AND ${IN_RANGE}
+     WHERE ${MATCHES} AND ${IN_RANGE} AND hour BETWEEN :firstHour AND :lastHour
        AND (coalesce(:source, :project) IS NULL OR steps.session IN
          (SELECT key FROM sessions WHERE source = coalesce(:source, source) AND project IS coalesce(:project, project)))
      ORDER BY search_text.rowid DESC LIMIT :limit`,
-    { ...common, source, project, first, last },
+    { ...common, source, project, firstHour, lastHour, first, last: Math.min(last, after ?? Infinity) },
   );
 }
 

@@ -1,111 +1,112 @@
-import type { CheckpointUpdate, Part } from '#core/sources/updates.ts';
-import type { Item } from '#shared/model/item.ts';
-import { oneLine } from '#shared/visible-text.ts';
 import type { CheckpointRow, SessionRow } from '../history-schema.ts';
 import { checkpointIdOf } from '../ids.ts';
 import type { Library } from '../library.ts';
-import { readPartItems, readParts } from '../read/step-content.ts';
 import { findCheckpoint } from '../read/lookup.ts';
-import { queueForIndex } from '../search/indexing.ts';
+import { readItems, readParts } from '../read/step-content.ts';
+import { queueForIndex, queueForIndexAgain } from '../search/queue.ts';
 import { SEARCHED_COLUMNS } from '../search/step-texts.ts';
+import { summaryColumns, type EncodedCheckpoint, type SummaryColumns } from './encode.ts';
 import { dropOtherParts, writeParts } from './parts.ts';
-import { PREVIEW_LENGTH, summarizeStep } from './step-summary.ts';
-import { traitColumns, valueDigest } from './step-traits.ts';
 
 export type CheckpointChange = 'added' | 'moved' | 'kept-in-place';
 
-const DEFAULTS = { parent: null, sortOrder: 0, namespace: '', origin: 'rebuilt', next: '[]' } as const;
 const DECIDES_PLACE: (keyof CheckpointRow)[] = ['parent', 'sortOrder', 'namespace'];
 
-function columnsOf(update: CheckpointUpdate): Partial<CheckpointRow> {
-  const { parent, step, namespace, at, durationMs, origin, node, error, forkObstacle } = update;
-  const columns = {
-    parent,
-    step,
-    namespace,
-    at,
-    durationMs,
-    origin,
-    node,
-    error,
-    sortOrder: update.order,
-    next: update.next && JSON.stringify(update.next),
-    givenKind: update.kind,
-    givenPreview: update.preview && oneLine(update.preview, PREVIEW_LENGTH),
-    forkObstacle: forkObstacle && forkObstacle.reason,
-    forkInstead: forkObstacle && (forkObstacle.instead ?? null),
-  };
-  return Object.fromEntries(Object.entries(columns).filter(([, value]) => value !== undefined));
-}
-
-function summaryColumns(
-  items: Item[],
-): Pick<CheckpointRow, 'kind' | 'preview' | 'tools' | 'digest' | 'traits'> {
-  const summary = summarizeStep(items);
-  return { ...summary, tools: JSON.stringify(summary.tools), ...traitColumns(items) };
-}
-
-/** In the order in which the library will give them back. */
-function itemsOf(parts: Part[]): Item[] {
-  return [...new Map(parts.map((part) => [part.key, part])).values()]
-    .sort((left, right) => (left.order ?? 0) - (right.order ?? 0) || (left.key < right.key ? -1 : 1))
-    .flatMap((part) => part.items ?? []);
-}
-
-/** Items that were only just written are at hand, and may be too large to read back for nothing. */
-function itemsAfter(library: Library, { session, key }: CheckpointRow, written: Part[]): Item[] {
-  const atHand = new Map(written.map((part) => [part.key, part.items]));
-  return readParts(library, session, key).flatMap(
-    (part) => atHand.get(part.name) ?? readPartItems(library, part),
+function insertCheckpoint(
+  { history }: Library,
+  session: SessionRow,
+  id: string,
+  { nativeId, columns, summary, body }: EncodedCheckpoint,
+  bodyRecord: number | null,
+): number {
+  const { lastInsertRowid } = history.run(
+    `INSERT INTO checkpoints (id, session, nativeId, parent, sortOrder, step, namespace, at, durationMs, origin, node,
+       next, error, forkObstacle, forkInstead, givenKind, givenPreview, kind, preview, tools, digest, traits, stateDigest, body)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    id,
+    session.key,
+    nativeId,
+    columns.parent ?? null,
+    columns.sortOrder ?? 0,
+    columns.step ?? null,
+    columns.namespace ?? '',
+    columns.at ?? null,
+    columns.durationMs ?? null,
+    columns.origin ?? 'rebuilt',
+    columns.node ?? null,
+    columns.next ?? '[]',
+    columns.error ?? null,
+    columns.forkObstacle ?? null,
+    columns.forkInstead ?? null,
+    columns.givenKind ?? null,
+    columns.givenPreview ?? null,
+    summary.kind,
+    summary.preview,
+    summary.tools,
+    summary.digest,
+    summary.traits,
+    body?.stateDigest ?? null,
+    bodyRecord,
   );
+  return Number(lastInsertRowid);
+}
+
+/** The update's own summary serves unless the step has other items too, or keeps an earlier order of them. */
+function summaryAfter(library: Library, row: CheckpointRow, update: EncodedCheckpoint): SummaryColumns {
+  const written = new Map(update.parts.map((part) => [part.key, part]));
+  const isWhole = readParts(library, row.session, row.key).every(({ name, items, sortOrder }) => {
+    const part = written.get(name);
+    return items === null || (part?.items && (part.order ?? 0) === sortOrder);
+  });
+  return isWhole ? update.summary : summaryColumns(readItems(library, row));
 }
 
 export function writeCheckpoint(
   library: Library,
   session: SessionRow,
-  update: CheckpointUpdate,
-): CheckpointChange {
+  update: EncodedCheckpoint,
+): { key: number; change: CheckpointChange } {
   const { history, content } = library;
-  const { nativeId, parts = [] } = update;
-  const previous = findCheckpoint(library, session, nativeId);
-  const relative = (id = update.parent ?? previous?.parent): CheckpointRow | undefined =>
-    findCheckpoint(library, session, id ?? null);
-  const owner = { session: session.key, findRelative: (id?: string) => relative(id)?.key };
+  const { parts } = update;
+  const id = checkpointIdOf(session.id, update.nativeId);
+  const previous = history.get<CheckpointRow>('SELECT * FROM checkpoints WHERE id = ?', id);
+  const relative = (nativeId = update.columns.parent ?? previous?.parent): CheckpointRow | undefined =>
+    findCheckpoint(library, session, nativeId ?? null);
+  const findRelative = (nativeId?: string): number | undefined => relative(nativeId)?.key;
 
-  const columns = columnsOf(update);
-  const isOnlyRebuilt = previous?.origin === 'stored' && update.origin === 'rebuilt';
-  if (isOnlyRebuilt) delete columns.origin;
-  else if (update.body) {
-    const { state = null } = update.body;
-    columns.stateDigest = state === null ? null : valueDigest(state);
-    columns.body = content.putJson(update.body, {
-      replaces: previous?.body,
-      findBase: () => relative()?.body ?? null,
-    });
-  }
+  const isOnlyRebuilt = previous?.origin === 'stored' && update.columns.origin === 'rebuilt';
+  const body = isOnlyRebuilt ? undefined : update.body;
+  const bodyRecord =
+    body && content.put(body.content, { replaces: previous?.body, findBase: () => relative()?.body ?? null });
 
   if (!previous) {
-    const identity = { id: checkpointIdOf(session.id, nativeId), session: session.key, nativeId };
-    const key = history.insert('checkpoints', {
-      ...identity,
-      ...DEFAULTS,
-      ...summaryColumns(itemsOf(parts)),
-      ...columns,
-    });
-    const hasItems = writeParts(library, { ...owner, checkpoint: key, isNew: true }, parts);
-    if (hasItems || update.error || update.preview) queueForIndex(library, key);
-    return 'added';
+    const key = insertCheckpoint(library, session, id, update, bodyRecord ?? null);
+    const hasItems = writeParts(
+      library,
+      { session: session.key, checkpoint: key, isNew: true, findRelative },
+      parts,
+    );
+    if (hasItems || update.columns.error || update.columns.givenPreview) queueForIndex(library, key);
+    return { key, change: 'added' };
   }
 
-  const known = { ...owner, checkpoint: previous.key, isNew: false };
-  const itemsChanged = writeParts(library, known, parts);
-  const dropped = update.dropOtherParts && dropOtherParts(library, known, parts);
-  if (update.dropOtherParts || parts.some((part) => part.items)) {
-    Object.assign(columns, summaryColumns(itemsAfter(library, previous, parts)));
-  }
-  const changed = history.patch('checkpoints', previous, columns);
+  const { key } = previous;
+  const owner = { session: session.key, checkpoint: key, isNew: false, findRelative };
+  const itemsChanged = writeParts(library, owner, parts);
+  const dropped = update.dropOtherParts && dropOtherParts(library, owner, parts);
+  const touchesItems = update.dropOtherParts || parts.some((part) => part.items !== undefined);
+  const changed = history.patch('checkpoints', previous, {
+    ...update.columns,
+    ...(isOnlyRebuilt && { origin: undefined }),
+    ...(touchesItems && summaryAfter(library, previous, update)),
+    body: bodyRecord,
+    stateDigest: body?.stateDigest,
+  });
   if (itemsChanged || dropped || changed.some((column) => SEARCHED_COLUMNS.includes(column))) {
-    queueForIndex(library, previous.key);
+    queueForIndexAgain(library, key);
   }
-  return changed.some((column) => DECIDES_PLACE.includes(column)) ? 'moved' : 'kept-in-place';
+  return {
+    key,
+    change: changed.some((column) => DECIDES_PLACE.includes(column)) ? 'moved' : 'kept-in-place',
+  };
 }

@@ -1,11 +1,11 @@
 // What the user has deleted or excluded is still in its store, so the library remembers not to read it again.
 import type { Source } from '#core/sources/source.ts';
-import type { SessionUpdate } from '#core/sources/updates.ts';
 import type { StoreRow } from '../history-schema.ts';
 import { sessionIdOf } from '../ids.ts';
 import type { Library } from '../library.ts';
 import { findSession } from '../read/lookup.ts';
 import { deleteForGood, eraseSessions, withSubagents } from './deletion.ts';
+import type { EncodedSession } from './encode.ts';
 import { projectOf } from './project.ts';
 import { scrubAllCursors } from './scrub-cursors.ts';
 
@@ -68,7 +68,7 @@ export function includeProject(library: Library, project: string): string[] {
 type Reason = { project: string | null } | undefined;
 
 /** Call in `Library.write`. The updates that may be written; any other's session is kept out from now on. */
-export function admit(library: Library, store: StoreRow, updates: SessionUpdate[]): SessionUpdate[] {
+export function admit(library: Library, store: StoreRow, updates: EncodedSession[]): EncodedSession[] {
   const { history } = library;
   const excluded = excludedProjects(library);
   if (excluded.length === 0 && !history.get('SELECT 1 FROM kept_out')) return updates;

@@ -1,7 +1,7 @@
-import type { Part } from '#core/sources/updates.ts';
 import type { Kinship } from '../content/content-store.ts';
 import type { PartRow } from '../history-schema.ts';
 import type { Library } from '../library.ts';
+import type { EncodedPart } from './encode.ts';
 
 export interface PartOwner {
   session: number;
@@ -13,7 +13,7 @@ export interface PartOwner {
 }
 
 /** Returns whether the owner's items changed. */
-export function writeParts({ history, content }: Library, owner: PartOwner, parts: Part[]): boolean {
+export function writeParts({ history, content }: Library, owner: PartOwner, parts: EncodedPart[]): boolean {
   let itemsChanged = false;
   const find = (checkpoint: number | undefined, name: string): PartRow | undefined =>
     checkpoint === undefined
@@ -34,12 +34,12 @@ export function writeParts({ history, content }: Library, owner: PartOwner, part
     });
 
     const sortOrder = part.order ?? previous?.sortOrder ?? 0;
-    const type = part.native?.type ?? previous?.type ?? null;
+    const type = part.type ?? previous?.type ?? null;
     let native = previous?.native ?? null;
-    let items = part.items ? null : (previous?.items ?? null);
+    let items = part.items === undefined ? (previous?.items ?? null) : null;
     content.together(() => {
-      if (part.native) native = content.put(part.native.bytes, kinship('native'));
-      if (part.items?.length) items = content.putJson(part.items, kinship('items'));
+      if (part.native) native = content.put(part.native, kinship('native'));
+      if (part.items) items = content.put(part.items, kinship('items'));
     });
 
     itemsChanged ||= items !== (previous?.items ?? null);
@@ -57,7 +57,8 @@ export function writeParts({ history, content }: Library, owner: PartOwner, part
       );
     }
     history.run(
-      'INSERT OR REPLACE INTO parts VALUES (?, ?, ?, ?, ?, ?, ?)',
+      `INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+         sortOrder = excluded.sortOrder, type = excluded.type, native = excluded.native, items = excluded.items`,
       ...place,
       sortOrder,
       type,
@@ -69,7 +70,7 @@ export function writeParts({ history, content }: Library, owner: PartOwner, part
 }
 
 /** Returns whether there were any. */
-export function dropOtherParts({ history }: Library, owner: PartOwner, parts: Part[]): boolean {
+export function dropOtherParts({ history }: Library, owner: PartOwner, parts: EncodedPart[]): boolean {
   const { changes } = history.run(
     'DELETE FROM parts WHERE session = ? AND checkpoint = ? AND name NOT IN (SELECT value FROM json_each(?))',
     owner.session,

@@ -1,20 +1,20 @@
 import type { Source } from '#core/sources/source.ts';
-import { parseJson, type Json } from '#shared/json.ts';
+import { parseJson } from '#shared/json.ts';
 import type { StoreRow } from '../history-schema.ts';
 import { sessionIdOf } from '../ids.ts';
 import type { Library } from '../library.ts';
 import { readCursors, writeCursor } from '../stores.ts';
 
-/** The cursor as it may be stored: without the text of any session that is kept out. */
+/** The cursor's JSON as it may be stored: without the text of any session that is kept out. */
 export function scrubbed(
   { history }: Library,
   source: Source,
   storeId: string,
   unit: string,
-  cursor: Json,
-): Json {
-  if (cursor === null || !source.scrubCursor || !history.get('SELECT 1 FROM kept_out')) return cursor;
-  return source.scrubCursor(cursor, {
+  cursor: string,
+): string {
+  if (cursor === 'null' || !source.scrubCursor || !history.get('SELECT 1 FROM kept_out')) return cursor;
+  const clean = source.scrubCursor(parseJson(cursor), {
     unit,
     isKeptOut: (ref) =>
       Boolean(history.get('SELECT 1 FROM kept_out WHERE sessionId = ?', sessionIdOf(source.name, ref))),
@@ -27,6 +27,7 @@ export function scrubbed(
       return value === undefined ? undefined : parseJson(value);
     },
   });
+  return JSON.stringify(clean);
 }
 
 export function scrubAllCursors(library: Library, sources: readonly Source[]): void {
@@ -36,7 +37,7 @@ export function scrubAllCursors(library: Library, sources: readonly Source[]): v
       source.name,
     )) {
       for (const [unit, cursor] of readCursors(library, id))
-        writeCursor(library, id, unit, scrubbed(library, source, id, unit, cursor));
+        writeCursor(library, id, unit, scrubbed(library, source, id, unit, JSON.stringify(cursor)));
     }
   }
 }

@@ -1,4 +1,4 @@
-import type { SessionFacts, SessionUpdate } from '#core/sources/updates.ts';
+import type { SessionFacts } from '#core/sources/updates.ts';
 import { TITLE_LENGTH } from '#shared/model/session.ts';
 import { oneLine } from '#shared/visible-text.ts';
 import { SESSION_ITSELF, type SessionDetailRow, type SessionRow, type StoreRow } from '../history-schema.ts';
@@ -7,6 +7,7 @@ import type { Library } from '../library.ts';
 import { findSession, requireSession } from '../read/lookup.ts';
 import { findStore } from '../stores.ts';
 import { writeCheckpoint } from './checkpoints.ts';
+import type { EncodedSession } from './encode.ts';
 import { writeParts } from './parts.ts';
 import { projectOf } from './project.ts';
 import { placeCheckpoints } from './timeline.ts';
@@ -88,22 +89,28 @@ function forgetImport({ history }: Library, session: SessionRow): void {
   history.run('DELETE FROM parts WHERE session = ? AND checkpoint = ?', session.key, SESSION_ITSELF);
 }
 
-/** The positions of the steps that an update wrote to. */
-function changedPositions(library: Library, session: SessionRow, update: SessionUpdate): number[] {
-  const named = new Set([
-    ...(update.checkpoints ?? []).map(({ nativeId }) => nativeId),
-    ...(update.usage ?? []).flatMap(({ checkpoint }) => checkpoint ?? []),
-  ]);
-  return library.history.column<number>(
-    'SELECT position FROM checkpoints WHERE id IN (SELECT value FROM json_each(?))',
-    JSON.stringify([...named].map((nativeId) => checkpointIdOf(session.id, nativeId))),
+/** The positions of the steps that an update wrote to, given the keys of those among its checkpoints. */
+function changedPositions(
+  { history }: Library,
+  session: SessionRow,
+  { usage = [] }: EncodedSession,
+  keys: Map<string, number>,
+): number[] {
+  const others = usage.flatMap(({ checkpoint }) =>
+    checkpoint === null || keys.has(checkpoint) ? [] : checkpointIdOf(session.id, checkpoint),
+  );
+  return history.column<number>(
+    `SELECT position FROM json_each(?) CROSS JOIN checkpoints ON checkpoints.key = value
+     UNION ALL SELECT position FROM json_each(?) CROSS JOIN checkpoints ON checkpoints.id = value`,
+    JSON.stringify([...keys.values()]),
+    JSON.stringify(others),
   );
 }
 
 export function writeSession(
   library: Library,
   store: StoreRow,
-  update: SessionUpdate,
+  update: EncodedSession,
   ledger: UsageLedger,
 ): SessionChange {
   const { history } = library;
@@ -127,18 +134,22 @@ export function writeSession(
       isNew: !previous,
       findRelative: () => undefined,
     };
-    writeParts(library, owner, update.parts ?? []);
+    writeParts(library, owner, update.parts);
   }
 
-  const changes = (update.checkpoints ?? []).map((checkpoint) =>
-    writeCheckpoint(library, session, speaks ? checkpoint : { ...checkpoint, dropOtherParts: false }),
-  );
+  const keys = new Map<string, number>();
+  const changes = update.checkpoints.map((checkpoint) => {
+    const allowed = speaks ? checkpoint : { ...checkpoint, dropOtherParts: false };
+    const { key, change } = writeCheckpoint(library, session, allowed);
+    keys.set(checkpoint.nativeId, key);
+    return change;
+  });
   const newCheckpoints = changes.filter((change) => change === 'added').length;
   const anyMoved = changes.includes('moved');
   const placedAnew = (newCheckpoints > 0 || anyMoved) && placeCheckpoints(library, session, anyMoved);
 
   for (const usage of update.usage ?? []) ledger.record(session, usage);
-  markTrouble(library, session, placedAnew ? 'all' : changedPositions(library, session, update));
+  markTrouble(library, session, placedAnew ? 'all' : changedPositions(library, session, update, keys));
   return { id, isNew: !previous, newCheckpoints };
 }
 

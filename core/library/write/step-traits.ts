@@ -1,18 +1,21 @@
-import { hash } from 'node:crypto';
+import { createHash, hash } from 'node:crypto';
 import { contentOf, estimateTokens } from '#shared/item-text.ts';
 import { isJsonObject, type Json } from '#shared/json.ts';
 import type { ContextItem } from '#shared/model/context.ts';
 import type { Item, ToolCallItem } from '#shared/model/item.ts';
 
+/** A step that adds fewer tokens is no jump in the context. */
+export const JUMP_TOKENS = 8000;
+
 /** What trouble marks need to know of a step's items. It is kept with the row, so that they read no content. */
 export interface StepTraits {
-  /** By call id, a digest that is equal for calls that do the same. */
-  calls?: Record<string, string>;
+  /** Each call's id, and a digest that is equal for calls that do the same. */
+  calls?: [callId: string, digest: string][];
   /** It changed a file. */
   edits?: true;
   /** The request to the model was sent again. */
   retried?: true;
-  /** An estimate of the tokens that it added. */
+  /** An estimate of the tokens that it added, if that is a jump. */
   size?: number;
 }
 
@@ -20,46 +23,65 @@ function digestOf(text: string): string {
   return hash('sha1', text, 'base64url').slice(0, 12);
 }
 
+/** As UTF-16 and one at a time, because joining and encoding long texts takes longer than hashing them. */
+function digestOfAll(texts: string[]): string {
+  const digest = createHash('sha1').update(texts.map(({ length }) => length).join());
+  for (const text of texts) digest.update(text, 'utf16le');
+  return digest.digest('base64url').slice(0, 12);
+}
+
+/** Like JSON, but with keys in order, and with a string's length in place of its escapes. */
+function spell(value: Json | undefined): string {
+  if (typeof value === 'string') return `${value.length}"${value}`;
+  if (Array.isArray(value)) return `[${value.map(spell).join()}]`;
+  if (!isJsonObject(value)) return JSON.stringify(value ?? null);
+  const keys = Object.keys(value).filter((key) => value[key] !== undefined);
+  return `{${keys
+    .sort()
+    .map((key) => `${spell(key)}:${spell(value[key])}`)
+    .join()}}`;
+}
+
 /** Equal for equal values, whatever the order of their keys. */
 export function valueDigest(value: Json): string {
-  const byKey = ([left]: [string, Json], [right]: [string, Json]): number => (left < right ? -1 : 1);
-  return digestOf(
-    JSON.stringify(value, (_key, inner: Json) =>
-      isJsonObject(inner) ? Object.fromEntries(Object.entries(inner).sort(byKey)) : inner,
-    ),
-  );
+  return digestOf(spell(value));
 }
 
 /** Equal for items that say the same. Ids and times are left out, since they differ in every run. */
-export function itemDigest(item: ContextItem): string {
-  if (item.kind === 'tool-call') return valueDigest([item.name, item.arguments]);
+function textsSaid(item: ContextItem): string[] {
+  if (item.kind === 'tool-call') return [spell([item.name, item.arguments])];
   const label = item.kind === 'message' ? item.role : item.kind === 'tool-result' ? item.outcome : item.kind;
   const attached = item.kind === 'reasoning' ? [] : (item.attachments ?? []);
-  return digestOf(
-    [label, contentOf(item), ...attached.map((file) => file.base64 ?? file.location)].join('\0'),
-  );
+  const files = attached.map((file) => file.base64 ?? file.location ?? '');
+  return [`${label} ${files.length}`, contentOf(item), ...files];
+}
+
+export function itemDigest(item: ContextItem): string {
+  return digestOfAll(textsSaid(item));
 }
 
 /** A shell call's other arguments, such as its description, change nothing of what it does. */
-function callDigest(call: ToolCallItem): string {
-  const { name, action } = call;
-  return action?.type === 'shell'
-    ? valueDigest([name, action.command, action.cwd ?? null])
-    : itemDigest(call);
+function callDigest({ name, action, arguments: input }: ToolCallItem): string {
+  return valueDigest(action?.type === 'shell' ? [name, action.command, action.cwd ?? null] : [name, input]);
+}
+
+/** Estimating reads every character, so it is left out where the bytes, which are quick to count, rule out a jump. */
+function jumpSize(items: ContextItem[]): number | undefined {
+  const texts = items.map((item) => contentOf(item));
+  const most = texts.reduce((sum, text) => sum + Buffer.byteLength(text) - text.length * 0.75 + 1, 0);
+  const size = most < JUMP_TOKENS ? 0 : items.reduce((sum, item) => sum + estimateTokens(item), 0);
+  return size < JUMP_TOKENS ? undefined : size;
 }
 
 export function traitColumns(items: Item[]): { digest: string; traits: string } {
   const added = items.filter((item) => !item.carried);
   const said = added.filter((item) => item.kind !== 'event');
   const calls = said.filter((item) => item.kind === 'tool-call');
-  const size = said.reduce((sum, item) => sum + estimateTokens(item), 0);
   const traits: StepTraits = {
-    ...(calls.length > 0 && {
-      calls: Object.fromEntries(calls.map((call) => [call.callId, callDigest(call)])),
-    }),
-    ...(said.some((item) => 'action' in item && item.action?.type === 'edit') && { edits: true }),
-    ...(added.some((item) => item.kind === 'event' && item.retry) && { retried: true }),
-    ...(size > 0 && { size }),
+    calls: calls.length > 0 ? [...new Map(calls.map((call) => [call.callId, callDigest(call)]))] : undefined,
+    edits: said.some((item) => 'action' in item && item.action?.type === 'edit') || undefined,
+    retried: added.some((item) => item.kind === 'event' && item.retry) || undefined,
+    size: jumpSize(said),
   };
-  return { digest: digestOf(said.map(itemDigest).join()), traits: JSON.stringify(traits) };
+  return { digest: digestOfAll(said.flatMap(textsSaid)), traits: JSON.stringify(traits) };
 }

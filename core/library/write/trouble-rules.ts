@@ -3,11 +3,10 @@ import type { ToolMark } from '#shared/model/checkpoint.ts';
 import type { ToolOutcome } from '#shared/model/item.ts';
 import type { Trouble, TroubleKind } from '#shared/model/trouble.ts';
 import { oneLine } from '#shared/visible-text.ts';
-import type { StepTraits } from './step-traits.ts';
+import { JUMP_TOKENS, type StepTraits } from './step-traits.ts';
 
 /** Providers cache no shorter prompt. */
 const LEAST_CACHED = 1024;
-const JUMP_TOKENS = 8000;
 const JUMP_SHARE = 0.25;
 const NAME_LENGTH = 60;
 const ERROR_LENGTH = 200;
@@ -54,13 +53,12 @@ interface Precedent {
 /** For each of a step's calls, the last time that the same call was made. */
 function precedentsOf(step: WatchedStep, earlier: WatchedStep[]): Precedent[] {
   return step.tools.flatMap((mark) => {
-    const digest = mark.called && step.calls?.[mark.callId];
-    const distance = digest
-      ? earlier.findIndex(({ calls }) => calls && Object.values(calls).includes(digest))
-      : -1;
+    const digest = mark.called && step.calls?.find(([id]) => id === mark.callId)?.[1];
+    const isSame = (call: [string, string]): boolean => call[1] === digest;
+    const distance = digest ? earlier.findIndex(({ calls }) => calls?.some(isSame)) : -1;
     const then = earlier[distance];
     if (!then) return [];
-    const callId = Object.entries(then.calls ?? {}).findLast(([, other]) => other === digest)?.[0];
+    const callId = then.calls?.findLast(isSame)?.[0];
     const since = earlier.slice(0, distance + 1);
     const outcome =
       since
@@ -84,7 +82,7 @@ const repeat: Rule = (step, earlier) => {
     ({ outcome, editedSince }) => outcome !== 'error' && !editedSince,
   );
   if (same) return `${same.name} was called with the same arguments at step ${same.step}.`;
-  const digests = Object.values(step.calls ?? {});
+  const digests = step.calls?.map(([, digest]) => digest) ?? [];
   return new Set(digests).size < digests.length ? 'The same call is made twice in this step.' : undefined;
 };
 

@@ -7,6 +7,11 @@ import { sumBlocks } from './step-blocks.ts';
 /** The origin of a response that some ancestor paid for. */
 const AN_ANCESTOR = '';
 
+const FACTS = 'checkpoint, at, model, origin, input, cacheRead, cacheWrite, output, reasoning';
+const NEW_FACTS = FACTS.replace(/\w+/g, 'excluded.$&');
+const UPSERT = `INSERT INTO responses VALUES (?, ?, ?, ?, ?, ?, 1, ?, ?, ?, ?, ?)
+  ON CONFLICT DO UPDATE SET (${FACTS}) = (${NEW_FACTS}) WHERE (${FACTS}) IS NOT (${NEW_FACTS})`;
+
 interface Holder {
   session: number;
   id: string;
@@ -32,21 +37,18 @@ export class UsageLedger {
     const response = `${session.source}:${key}`;
     const { changes } = usage
       ? history.run(
-          `INSERT INTO responses VALUES
-             (:session, :response, :checkpoint, :at, :model, :origin, 1, :input, :cacheRead, :cacheWrite, :output, :reasoning)
-           ON CONFLICT DO UPDATE SET (checkpoint, at, model, origin, input, cacheRead, cacheWrite, output, reasoning) =
-             (:checkpoint, :at, :model, :origin, :input, :cacheRead, :cacheWrite, :output, :reasoning)
-           WHERE (checkpoint, at, model, origin, input, cacheRead, cacheWrite, output, reasoning) IS NOT
-             (:checkpoint, :at, :model, :origin, :input, :cacheRead, :cacheWrite, :output, :reasoning)`,
-          {
-            ...usage,
-            session: session.key,
-            response,
-            checkpoint,
-            at,
-            model,
-            origin: inherited ? AN_ANCESTOR : originId,
-          },
+          UPSERT,
+          session.key,
+          response,
+          checkpoint,
+          at,
+          model,
+          inherited ? AN_ANCESTOR : originId,
+          usage.input,
+          usage.cacheRead,
+          usage.cacheWrite,
+          usage.output,
+          usage.reasoning,
         )
       : history.run('DELETE FROM responses WHERE session = ? AND response = ?', session.key, response);
     if (changes === 0) return;

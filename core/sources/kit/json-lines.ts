@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { causeOf } from '#core/file-errors.ts';
 import { parseForeignJson, type Json } from '#shared/json.ts';
 import { LimitError, LIMITS, tooLarge } from '#shared/limits.ts';
@@ -46,8 +46,22 @@ export interface LineRun {
   next: LinePosition;
 }
 
-async function* chunksFrom(path: string, offset: number, highWaterMark: number): AsyncGenerator<Buffer> {
-  if (!path.endsWith('.zst')) return yield* createReadStream(path, { start: offset, highWaterMark });
+/** A read stream would wait behind compression on the thread pool, and take a whole chunk for every short read. */
+function* plainChunks(path: string, from: number, chunkBytes: number): Generator<Buffer> {
+  const file = openSync(path, 'r');
+  try {
+    for (let offset = from, length = -1; length !== 0; offset += length) {
+      const chunk = Buffer.allocUnsafe(Math.min(chunkBytes, Math.max(1, fstatSync(file).size - offset)));
+      length = readSync(file, chunk, { position: offset });
+      if (length > 0) yield chunk.subarray(0, length);
+    }
+  } finally {
+    closeSync(file);
+  }
+}
+
+async function* chunksFrom(path: string, offset: number, chunkBytes: number): AsyncGenerator<Buffer> {
+  if (!path.endsWith('.zst')) return yield* plainChunks(path, offset, chunkBytes);
   let toSkip = offset;
   for await (const chunk of decompressFile(path, CHUNK_BYTES)) {
     if (chunk.length > toSkip) yield chunk.subarray(toSkip);

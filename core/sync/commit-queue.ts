@@ -1,0 +1,72 @@
+import { Packer } from '#core/library/content/packer.ts';
+import type { Batch } from '#core/sources/updates.ts';
+import { encodeBatch, type EncodedBatch } from './encode-batch.ts';
+
+/** Bounds the memory that waits, and how long one transaction keeps other writers out. */
+const MOST_WAITING_BYTES = 16 * 2 ** 20;
+
+/** False when the store has moved on, and nothing was written. */
+type CommitAll = (batches: EncodedBatch[]) => Promise<boolean>;
+
+/**
+ * Lets a reader run ahead of its commits. A lone batch is committed at once, and those that arrive meanwhile
+ * share the next transaction. After a commit that fails or is refused, nothing more is committed.
+ */
+export class CommitQueue {
+  readonly #commitAll: CommitAll;
+  readonly #packer = new Packer();
+  #waiting: EncodedBatch[] = [];
+  #waitingBytes = 0;
+  #inFlight: Promise<void> | null = null;
+  #end: { error: unknown } | 'refused' | null = null;
+
+  constructor(commitAll: CommitAll) {
+    this.#commitAll = commitAll;
+  }
+
+  /** Resolves when there is room for another, and with false if reading on is of no use. */
+  async add(batch: Batch): Promise<boolean> {
+    const encoded = encodeBatch(batch, this.#packer);
+    this.#waiting.push(encoded);
+    this.#waitingBytes += encoded.bytes;
+    this.#sendIfFree();
+    if (this.#waitingBytes >= MOST_WAITING_BYTES) await this.#inFlight;
+    return this.#end === null;
+  }
+
+  /** Waits for every batch. False if one was refused. */
+  async finish(): Promise<boolean> {
+    while (this.#inFlight) await this.#inFlight;
+    this.#packer.close();
+    if (this.#end && this.#end !== 'refused') throw this.#end.error;
+    return this.#end === null;
+  }
+
+  #sendIfFree(): void {
+    if (this.#inFlight || this.#end || this.#waiting.length === 0) return;
+    const group = this.#waiting;
+    [this.#waiting, this.#waitingBytes] = [[], 0];
+    this.#inFlight = this.#packer
+      .compressed()
+      .then(() => this.#commit(group))
+      .then(
+        (accepted) => (accepted ? null : ('refused' as const)),
+        (error: unknown) => ({ error }),
+      )
+      .then((end) => {
+        [this.#end, this.#inFlight] = [end, null];
+        this.#sendIfFree();
+      });
+  }
+
+  async #commit(batches: EncodedBatch[]): Promise<boolean> {
+    try {
+      return await this.#commitAll(batches);
+    } catch (error) {
+      if (batches.length === 1) throw error;
+      // A batch that cannot be written must not cost those before it.
+      for (const batch of batches) if (!(await this.#commitAll([batch]))) return false;
+      return true;
+    }
+  }
+}

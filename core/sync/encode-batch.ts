@@ -1,0 +1,87 @@
+// A batch on its way to the thread that writes it. Exact numbers cannot be cloned, and thousands of small objects
+// are slow to, so all but the bytes travels as JSON.
+import type { Content } from '#core/library/content/content-store.ts';
+import type { Packer } from '#core/library/content/packer.ts';
+import { PACK_BYTES } from '#core/library/content/packs.ts';
+import { SLOTS, type ReadyPack } from '#core/library/content/sealed-packs.ts';
+import {
+  encodeCheckpoint,
+  encodePart,
+  type EncodedCheckpoint,
+  type EncodedPart,
+  type EncodedSession,
+} from '#core/library/write/encode.ts';
+import type { Batch, SessionUpdate } from '#core/sources/updates.ts';
+import { parseJson } from '#shared/json.ts';
+
+/** A byte of rows takes about this much longer to write than one of content. */
+const ROW_WEIGHT = 4;
+const LEAST_BYTES = 1000;
+
+interface SessionParcel {
+  facts: string;
+  /** Its `Rows`. */
+  rows: string;
+  cargo: (Uint8Array | ReadyPack)[];
+}
+
+export interface EncodedBatch extends Omit<Batch, 'cursor' | 'sessions'> {
+  cursor?: string;
+  sessions: SessionParcel[];
+  /** Roughly its size before compression, which is also a measure of the work of writing it. */
+  bytes: number;
+}
+
+interface Rows<Held> {
+  parts: EncodedPart<Held>[];
+  checkpoints: EncodedCheckpoint<Held>[];
+}
+
+/** In place, since there is one for every line of a transcript. */
+function swapContent<From, To>(rows: Rows<From>, swap: (content: From) => To): Rows<To> {
+  const { parts, checkpoints } = rows as Rows<From | To>;
+  for (const step of checkpoints) if (step.body) step.body.content = swap(step.body.content as From);
+  for (const list of [parts, ...checkpoints.map((step) => step.parts)]) {
+    for (const part of list) {
+      if (part.native !== undefined) part.native = swap(part.native as From);
+      if (part.items !== undefined && part.items !== null) part.items = swap(part.items as From);
+    }
+  }
+  return { parts, checkpoints } as Rows<To>;
+}
+
+function toParcel({ parts = [], checkpoints = [], ...facts }: SessionUpdate, packer: Packer): SessionParcel {
+  const encoded = {
+    parts: parts.map((part) => encodePart(part, packer)),
+    checkpoints: checkpoints.map((checkpoint) => encodeCheckpoint(checkpoint, packer)),
+  };
+  // No pack holds two sessions, so one that is deleted or kept out leaves nothing behind.
+  packer.endPack();
+  const indexes = new Map<Uint8Array | ReadyPack, number>();
+  const rows = swapContent(encoded, (content) => {
+    const piece = 'slot' in content ? content.pack : content;
+    if (!indexes.has(piece)) indexes.set(piece, indexes.size);
+    return (indexes.get(piece) ?? 0) * SLOTS + ('slot' in content ? content.slot : 0);
+  });
+  return { facts: JSON.stringify(facts), rows: JSON.stringify(rows), cargo: [...indexes.keys()] };
+}
+
+export function openParcel({ facts, rows, cargo }: SessionParcel): EncodedSession {
+  const contentAt = (address: number): Content => {
+    const piece = cargo[Math.floor(address / SLOTS)] as Uint8Array | ReadyPack;
+    return 'data' in piece ? { pack: piece, slot: address % SLOTS } : piece;
+  };
+  return { ...parseJson<SessionUpdate>(facts), ...swapContent(JSON.parse(rows) as Rows<number>, contentAt) };
+}
+
+function sizeOf({ facts, rows, cargo }: SessionParcel): number {
+  const sizes = cargo.map((piece) => ('data' in piece ? PACK_BYTES : piece.length));
+  return sizes.reduce((sum, size) => sum + size, (facts.length + rows.length) * ROW_WEIGHT);
+}
+
+/** The batch must not be written until the packer has compressed it. */
+export function encodeBatch({ cursor, sessions = [], ...rest }: Batch, packer: Packer): EncodedBatch {
+  const parcels = sessions.map((session) => toParcel(session, packer));
+  const bytes = parcels.reduce((sum, parcel) => sum + sizeOf(parcel), LEAST_BYTES);
+  return { ...rest, cursor: JSON.stringify(cursor), sessions: parcels, bytes };
+}

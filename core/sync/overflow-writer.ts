@@ -1,0 +1,53 @@
+import { Thread } from './thread.ts';
+import type { Writer } from './writer.ts';
+
+/** Less is written sooner than a thread starts. */
+const WORTH_A_THREAD_BYTES = 8 * 2 ** 20;
+const SPELL_ENDS_MS = 2000;
+
+/**
+ * Writes with `local` until a spell of work turns out to be large, then in a thread, so that the caller reads
+ * meanwhile. The thread ends with the spell, and gives its memory back.
+ */
+export function overflowWriter(local: Writer, workerUrl: URL | string, libraryPath: string): Writer {
+  let thread: Thread<Writer> | null = null;
+  let [spellBytes, running] = [0, 0];
+  let timer: NodeJS.Timeout | undefined;
+  let ended: Promise<unknown> = Promise.resolve();
+
+  const endSpell = (): void => {
+    const ending = thread;
+    [thread, spellBytes] = [null, 0];
+    if (ending) ended = Promise.allSettled([ended, ending.call('close').finally(() => ending.terminate())]);
+  };
+
+  async function during<Result>(bytes: number, write: () => Promise<Result>): Promise<Result> {
+    clearTimeout(timer);
+    running += 1;
+    if ((spellBytes += bytes) >= WORTH_A_THREAD_BYTES)
+      thread ??= new Thread(workerUrl, { role: 'write', libraryPath });
+    try {
+      return await write();
+    } finally {
+      if (--running === 0) timer = setTimeout(endSpell, SPELL_ENDS_MS).unref();
+    }
+  }
+
+  return {
+    commit: (job) =>
+      during(
+        job.batches.reduce((sum, { bytes }) => sum + bytes, 0),
+        () => thread?.call('commit', job) ?? local.commit(job),
+      ),
+    index: (entries) =>
+      during(
+        entries.reduce((sum, { text }) => sum + text.length, 0),
+        () => thread?.call('index', entries) ?? local.index(entries),
+      ),
+    async close() {
+      clearTimeout(timer);
+      endSpell();
+      await ended;
+    },
+  };
+}
