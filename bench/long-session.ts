@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { openEngine } from '#core/engine.ts';
 import { SESSION, transcriptIn } from '#testing/claude-transcript.ts';
+import { median } from './lib/judge.ts';
 import { benchFolder, describeCost, describeMachine, measure, STEPBACK } from './lib/measure.ts';
 
 const STEPS = 100_000;
@@ -31,7 +32,7 @@ async function time(label: string, work: () => Promise<unknown>, runs = RUNS): P
     const { user, system } = process.cpuUsage(before);
     times.push((user + system) / 1000);
   }
-  console.log(`${label}: ${times.sort((left, right) => left - right)[runs >> 1]?.toFixed(1)} ms of CPU`);
+  console.log(`${label}: ${median(times).toFixed(1)} ms of CPU`);
 }
 
 const sessionId = SESSION;

@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { Library } from '#core/library/library.ts';
 import { openLongThread } from '#testing/langgraph-thread.ts';
+import { judge } from './lib/judge.ts';
 import {
   benchFolder,
   describeCost,
@@ -14,12 +14,12 @@ import {
   STEPBACK,
   type Cost,
 } from './lib/measure.ts';
+import { watchingWrites } from './lib/writes.ts';
 
 const STEPS = 1000;
 /** A turn also saves its input, and the state before the first step. */
 const CHECKPOINTS = STEPS + 2;
 const RUNS = 3;
-const MAX_SHARE = 0.02;
 
 const folder = benchFolder();
 const store = join(folder, 'checkpoints.sqlite');
@@ -54,23 +54,16 @@ for (let run = 0; run < RUNS; run++) {
 }
 const [ours, theirs] = [medianCost(imports), medianCost(histories)];
 const libraryBytes = folderBytes(join(folder, 'library-0'));
-const times = (key: keyof Cost): string => (theirs[key] / ours[key]).toFixed(1);
-console.log(`Library: ${megabytes(libraryBytes)}, ${((100 * libraryBytes) / storeBytes).toFixed(2)}%`);
 console.log(`stepback add: ${describeCost(ours)}`);
 console.log(`getStateHistory: ${describeCost(theirs)}`);
-console.log(`The import is ${times('seconds')} times as fast, ${times('cpuSeconds')} times by CPU`);
+const speed = theirs.seconds / ours.seconds;
+judge('Import', `${speed.toFixed(1)}× as fast as getStateHistory`, 'at least 10×', speed >= 10);
+const percent = (100 * libraryBytes) / storeBytes;
+judge('Library size', `${megabytes(libraryBytes)}, ${percent.toFixed(2)}%`, 'at most 1%', percent <= 1);
 
-// `data_version` changes whenever another connection commits.
-const library = new Library(libraryOf(0));
-const versions = (): number[] =>
-  [library.history, library.approvals].map((db) => db.count('PRAGMA data_version'));
-const before = versions();
-const again = read(0, ['sync'], 0);
-assert.deepEqual(versions(), before, 'A second sync wrote to the library.');
-library.close();
-console.log(`A second sync: ${describeCost(again)}, nothing written`);
+const { result: again, wrote } = watchingWrites(libraryOf(0), () => read(0, ['sync'], 0));
+judge('A second sync', `${describeCost(again)}, ${wrote ? 'and it wrote' : 'no write'}`, 'no write', !wrote);
 
 await grow(1);
 console.log(`A sync after one more step: ${describeCost(read(0, ['sync'], 3))}`);
 console.log(`Machine: ${describeMachine()}`);
-assert.ok(libraryBytes <= MAX_SHARE * storeBytes, `The library is over ${100 * MAX_SHARE}% of the store.`);

@@ -11,3 +11,8 @@ export function percentile(values: number[], share: number): number {
 export function median(values: number[]): number {
   return percentile(values, 0.5);
 }
+
+export function duration(seconds: number): string {
+  if (seconds >= 1) return `${seconds.toFixed(1)} s`;
+  return `${(seconds * 1000).toFixed(seconds < 0.01 ? 1 : 0)} ms`;
+}

@@ -3,6 +3,7 @@ import { mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { availableParallelism, cpus, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { scratchEnvironment } from '#testing/scratch-environment.ts';
+import { median } from './judge.ts';
 
 export const STEPBACK = join(import.meta.dirname, '..', '..', 'bin', 'stepback.js');
 
@@ -46,13 +47,8 @@ export function measure(home: string, args: string[]): Cost & { stdout: string }
 }
 
 export function medianCost(runs: Cost[]): Cost {
-  const median = (key: keyof Cost): number =>
-    runs.map((run) => run[key]).sort((left, right) => left - right)[runs.length >> 1] ?? NaN;
-  return {
-    seconds: median('seconds'),
-    cpuSeconds: median('cpuSeconds'),
-    peakMegabytes: median('peakMegabytes'),
-  };
+  const of = (key: keyof Cost): number => median(runs.map((run) => run[key]));
+  return { seconds: of('seconds'), cpuSeconds: of('cpuSeconds'), peakMegabytes: of('peakMegabytes') };
 }
 
 export function describeCost({ seconds, cpuSeconds, peakMegabytes }: Cost): string {

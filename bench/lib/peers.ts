@@ -1,11 +1,12 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { dirname, join } from 'node:path';
 import { messageOf } from '#shared/errors.ts';
 import { scratchEnvironment } from '#testing/scratch-environment.ts';
 import { npmPackages, pythonEnvironment } from '../../e2e/support/peers.ts';
-import { measure, medianCost } from './measure.ts';
+import { median } from './judge.ts';
+import { measure, type Cost } from './measure.ts';
 
-const AGENTSVIEW_LIMIT_SECONDS = 90;
+const USAGE_RUNS = 3;
 
 /** Null, with the reason printed, for a peer that cannot be installed or run here. */
 export async function ifItRuns<Result>(name: string, run: () => Promise<Result>): Promise<Result | null> {
@@ -17,31 +18,31 @@ export async function ifItRuns<Result>(name: string, run: () => Promise<Result>)
   }
 }
 
-export async function ccusageDaily(home: string, runs: number): Promise<{ seconds: number; tokens: number }> {
+/** Gives the function that runs it once. */
+export async function ccusageDaily(home: string): Promise<() => Cost & { tokens: number }> {
   const folder = await npmPackages('ccusage', ['ccusage@20.0.24']);
   const args = [join(folder, 'node_modules', 'ccusage', 'src', 'cli.js'), 'daily', '--offline', '--json'];
-  const costs = Array.from({ length: runs }, () => measure(home, args));
-  return {
-    seconds: medianCost(costs).seconds,
-    tokens: JSON.parse(costs[0]?.stdout ?? '').totals.totalTokens,
+  return () => {
+    const cost = measure(home, args);
+    return { ...cost, tokens: JSON.parse(cost.stdout).totals.totalTokens };
   };
 }
 
-/** It is stopped at a time limit, and `seconds` is then only the least that it needs. */
-export async function agentsviewSync(home: string): Promise<{ seconds: number; finished: boolean }> {
+/** In seconds. Its first sync takes minutes, so that runs once. */
+export async function agentsview(home: string): Promise<{ sync: number; usage: number }> {
   const python = await pythonEnvironment(
     'agentsview',
     join(import.meta.dirname, 'agentsview-requirements.txt'),
   );
-  const started = performance.now();
-  const { status, stderr, error } = spawnSync(join(dirname(python), 'agentsview'), ['sync'], {
-    env: { ...scratchEnvironment(home), AGENTSVIEW_TELEMETRY_ENABLED: '0', AGENTSVIEW_NO_DAEMON: '1' },
-    encoding: 'utf8',
-    maxBuffer: Infinity,
-    timeout: AGENTSVIEW_LIMIT_SECONDS * 1000,
-    killSignal: 'SIGKILL',
-  });
-  const seconds = (performance.now() - started) / 1000;
-  if (status !== 0 && seconds < AGENTSVIEW_LIMIT_SECONDS) throw error ?? new Error(stderr);
-  return { seconds, finished: status === 0 };
+  const env = { ...scratchEnvironment(home), AGENTSVIEW_TELEMETRY_ENABLED: '0', AGENTSVIEW_NO_DAEMON: '1' };
+  const secondsOf = (...args: string[]): number => {
+    const started = performance.now();
+    execFileSync(join(dirname(python), 'agentsview'), args, { env, stdio: 'pipe', maxBuffer: Infinity });
+    return (performance.now() - started) / 1000;
+  };
+  const sync = secondsOf('sync');
+  const reports = Array.from({ length: USAGE_RUNS }, () =>
+    secondsOf('usage', 'daily', '--all', '--offline', '--json'),
+  );
+  return { sync, usage: median(reports) };
 }
