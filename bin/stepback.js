@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { endWithOlderNode, findNewerNode, handOver, isNewEnough, NODE_MAJOR, ROOT } from './newer-node.js';
 
@@ -21,9 +22,9 @@ function start() {
   if (!isNewEnough()) return handOver(findNewerNode() || failAsTooOld());
   endWithOlderNode();
 
-  const main = new URL('../dist/cli/main.js', import.meta.url);
+  const main = join(ROOT, 'dist', 'cli', 'main.cjs');
   if (!existsSync(main)) fail(`It has not been built. Run "npm run build" in ${ROOT}.`);
-  return import(main.href);
+  return createRequire(main)(main);
 }
 
 start();

@@ -6,21 +6,25 @@ import type { GlobalOptions } from './run.ts';
 
 const WRONG_USAGE = 2;
 
-exitWhenPipeCloses();
-const program = createProgram();
-try {
-  const args = process.argv.slice(2);
-  const { operands, unknown } = program.parseOptions(args);
-  const isBare = operands.length === 0 && unknown.length === 0;
-  await program.parseAsync(isBare ? ['open', ...args] : args, { from: 'user' });
-} catch (error) {
-  const { json = false } = program.opts<GlobalOptions>();
-  if (!(error instanceof CommanderError)) {
-    process.exitCode = 1;
-    printFailure(error instanceof StepbackError ? error.code : 'failed', messageOf(error), json);
-  } else if (error.exitCode !== 0) {
-    process.exitCode = WRONG_USAGE;
-    const message = error.message.replace(/^error: /, '');
-    printFailure('invalid', `${message}\nSee "stepback --help", or "stepback COMMAND --help".`, json);
+async function main(): Promise<void> {
+  const program = createProgram();
+  try {
+    const args = process.argv.slice(2);
+    const { operands, unknown } = program.parseOptions(args);
+    const isBare = operands.length === 0 && unknown.length === 0;
+    await program.parseAsync(isBare ? ['open', ...args] : args, { from: 'user' });
+  } catch (error) {
+    const { json = false } = program.opts<GlobalOptions>();
+    if (!(error instanceof CommanderError)) {
+      process.exitCode = 1;
+      printFailure(error instanceof StepbackError ? error.code : 'failed', messageOf(error), json);
+    } else if (error.exitCode !== 0) {
+      process.exitCode = WRONG_USAGE;
+      const message = error.message.replace(/^error: /, '');
+      printFailure('invalid', `${message}\nSee "stepback --help", or "stepback COMMAND --help".`, json);
+    }
   }
 }
+
+exitWhenPipeCloses();
+void main();

@@ -4,3 +4,5 @@ import { installedAt } from '#core/installation.ts';
 /** The installed package's folder. Every chunk of the built command is in its `dist/cli`. */
 export const PACKAGE_FOLDER = join(import.meta.dirname, '..', '..');
 export const INSTALLATION = installedAt(PACKAGE_FOLDER);
+
+export const SYNC_WORKER = new URL('sync-worker.cjs', import.meta.url);

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Engine } from '#core/engine.ts';
 import { printJson, printNote, printText } from './output.ts';
-import { INSTALLATION } from './package-folder.ts';
+import { INSTALLATION, SYNC_WORKER } from './package-folder.ts';
 import { showProgress } from './progress.ts';
 
 export interface GlobalOptions {
@@ -30,7 +30,7 @@ export async function openCommandEngine({ library }: GlobalOptions): Promise<Eng
     libraryPath: resolveLibraryPath(library),
     ...INSTALLATION,
     actor: 'cli',
-    syncWorkerUrl: new URL('sync-worker.js', import.meta.url),
+    syncWorkerUrl: SYNC_WORKER,
     readsHere: true,
   });
 }

@@ -109,7 +109,7 @@ test('only its own page, with the token, is answered', async ({ cli, scratch }) 
   ]) {
     await expect(once(new WebSocket(address, { origin: from }), 'open')).rejects.toThrow('403');
   }
-  expect((await send(`${url}..%2Fcli%2Fmain.js`)).status).toBe(404);
+  expect((await send(`${url}..%2Fcli%2Fmain.cjs`)).status).toBe(404);
 
   const path = join(scratch.folder, 'written.json');
   const messages = [

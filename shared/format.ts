@@ -4,16 +4,19 @@ import { cacheHitRate, totalTokens, type Spending, type Usage } from './model/us
 
 export const NOT_RECORDED = 'not recorded';
 
-const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
-const grouped = new Intl.NumberFormat('en');
-const cents = new Intl.NumberFormat('en', { minimumFractionDigits: 2, maximumFractionDigits: 2 });
-
-export function formatCount(count: number): string {
-  return grouped.format(count);
+/** Made on first use, because the first takes a tenth of a short command's time. */
+function numberFormat(options?: Intl.NumberFormatOptions): (value: number) => string {
+  let format: Intl.NumberFormat | undefined;
+  return (value) => (format ??= new Intl.NumberFormat('en', options)).format(value);
 }
 
+const compact = numberFormat({ notation: 'compact', maximumFractionDigits: 1 });
+const cents = numberFormat({ minimumFractionDigits: 2, maximumFractionDigits: 2 });
+
+export const formatCount = numberFormat();
+
 export function formatCompact(count: number): string {
-  return compact.format(count).replace('K', 'k');
+  return compact(count).replace('K', 'k');
 }
 
 export function formatTokens(usage: Usage | null): string {
@@ -23,7 +26,7 @@ export function formatTokens(usage: Usage | null): string {
 export const UNPRICED = 'unpriced';
 
 export function formatDollars(amount: number): string {
-  return amount > 0 && amount < 0.005 ? '<$0.01' : `$${cents.format(amount)}`;
+  return amount > 0 && amount < 0.005 ? '<$0.01' : `$${cents(amount)}`;
 }
 
 /** A plus sign says that some responses have no price. */

@@ -1,10 +1,23 @@
 import assert from 'node:assert/strict';
 import { rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { build } from 'rolldown';
+import { ROOT, TOOLS } from '../../bin/newer-node.js';
 import type { FirstImport } from './first-import.ts';
 import { benchFolder, measure, STEPBACK, type Cost } from './measure.ts';
 import { Dice } from './transcripts/dice.ts';
 import { writeTranscripts, type Transcripts } from './transcripts/write.ts';
+
+// Built as the app is. Run from source, Node's type stripper would add 50 MB that no user's process has.
+const FIRST_IMPORT = join(TOOLS, 'bench', 'first-import.mjs');
+await build({
+  cwd: ROOT,
+  platform: 'node',
+  external: ['better-sqlite3'],
+  resolve: { mainFields: ['module', 'main'] },
+  input: 'bench/lib/first-import.ts',
+  output: { dir: dirname(FIRST_IMPORT), entryFileNames: '[name].mjs', cleanDir: true },
+});
 
 export interface Import extends FirstImport {
   peakMegabytes: number;
@@ -35,8 +48,7 @@ export class Corpus {
   importAfresh(): Import {
     rmSync(dirname(this.libraryPath), { recursive: true, force: true });
     const stores = ['.claude', '.codex'].map((name) => join(this.home, name));
-    const script = join(import.meta.dirname, 'first-import.ts');
-    const { stdout, peakMegabytes } = measure(this.home, [script, this.libraryPath, ...stores]);
+    const { stdout, peakMegabytes } = measure(this.home, [FIRST_IMPORT, this.libraryPath, ...stores]);
     const result: FirstImport = JSON.parse(stdout);
     const { sessions, checkpoints, problems } = result.report;
     assert.deepEqual([sessions, checkpoints, problems], [this.written.files.length, this.written.steps, []]);

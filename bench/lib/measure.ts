@@ -14,10 +14,7 @@ export interface Cost {
   peakMegabytes: number;
 }
 
-const REPORT_USAGE = `data:text/javascript,${encodeURIComponent(`
-  import { writeSync } from 'node:fs';
-  import { isMainThread } from 'node:worker_threads';
-  if (isMainThread) process.on('exit', () => writeSync(3, JSON.stringify(process.resourceUsage())));`)}`;
+const REPORT_USAGE = join(import.meta.dirname, 'report-usage.cjs');
 
 /** A folder that is removed when the benchmark ends. */
 export function benchFolder(): string {
@@ -32,7 +29,7 @@ export function measure(home: string, args: string[]): Cost & { stdout: string }
   const started = performance.now();
   const { status, stdout, stderr, output } = spawnSync(
     process.execPath,
-    ['--import', REPORT_USAGE, ...args],
+    ['--require', REPORT_USAGE, ...args],
     {
       env: scratchEnvironment(home),
       stdio: ['ignore', 'pipe', 'pipe', 'pipe'],

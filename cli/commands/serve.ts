@@ -9,7 +9,7 @@ import { resolveLibraryPath } from '#core/library/location.ts';
 import { onStopSignal } from '#core/processes.ts';
 import { codeOf, StepbackError } from '#shared/errors.ts';
 import { printJson, printText } from '../output.ts';
-import { INSTALLATION, PACKAGE_FOLDER } from '../package-folder.ts';
+import { INSTALLATION, PACKAGE_FOLDER, SYNC_WORKER } from '../package-folder.ts';
 import type { GlobalOptions } from '../run.ts';
 import { randomToken } from '../serve/access.ts';
 import { openBrowser } from '../serve/open-browser.ts';
@@ -40,7 +40,7 @@ export async function serve({ library, json, port: wanted = 0, open }: ServeOpti
       libraryPath: resolveLibraryPath(library),
       ...INSTALLATION,
       actor: 'browser',
-      syncWorkerUrl: new URL('sync-worker.js', import.meta.url),
+      syncWorkerUrl: SYNC_WORKER,
     },
     (event) => pages.clients.forEach((page) => page.send(JSON.stringify(event))),
   );

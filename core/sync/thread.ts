@@ -9,7 +9,7 @@ export interface ThreadSetting {
 }
 
 /** The default is several times as much, and an import fills all of it in each thread without being faster. */
-const YOUNG_MEGABYTES = 32;
+const YOUNG_MEGABYTES = 16;
 
 interface Request {
   id: number;

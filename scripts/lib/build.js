@@ -27,11 +27,13 @@ export function nodeBundles({ development = false } = {}) {
     sourcemap: development,
     plugins: [licences()],
   });
+  // It starts sooner, since it loads only the parts of Node's modules that it uses.
+  const commonJs = { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' };
   return [
     {
       ...common,
       input: { main: 'cli/main.ts', 'sync-worker': 'core/sync/worker.ts' },
-      output: output('cli'),
+      output: { ...output('cli'), ...commonJs },
     },
     {
       ...common,
@@ -41,16 +43,13 @@ export function nodeBundles({ development = false } = {}) {
       },
       output: output('electron'),
     },
-    // The first rows wait for these, so they share no chunk with the engine. As CommonJS they load only the
-    // parts of Node's modules that they use.
+    // The first rows wait for these, so they share no chunk with the engine.
     {
       ...common,
       input: ['electron/main.ts', 'electron/first-screen-worker.ts'],
       output: {
         ...output('electron'),
-        format: 'cjs',
-        entryFileNames: '[name].cjs',
-        chunkFileNames: '[name]-[hash].cjs',
+        ...commonJs,
         plugins: [licences('THIRD-PARTY-LICENSES-main.txt')],
       },
     },

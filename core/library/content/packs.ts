@@ -6,7 +6,8 @@ import type { ReadyPack } from './sealed-packs.ts';
 /** Records are compressed together, which takes about half the time and two thirds of the space of one by one. */
 export const PACK_BYTES = 256 * 2 ** 10;
 export const ZSTD_PARAMETERS = { [constants.ZSTD_c_checksumFlag]: 1 };
-const CACHE_BYTES = 16 * 2 ** 20;
+/** Reading is nearly always in order. What leaves a larger cache is old, and waits long for the collector. */
+const CACHE_BYTES = 4 * 2 ** 20;
 
 export interface PackPlace {
   pack: number;
