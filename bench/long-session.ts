@@ -2,22 +2,17 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { openEngine } from '#core/engine.ts';
-import { SESSION, transcriptIn } from '#testing/claude-transcript.ts';
 import { median } from './lib/judge.ts';
 import { benchFolder, describeCost, describeMachine, measure, STEPBACK } from './lib/measure.ts';
+import { Dice } from './lib/transcripts/dice.ts';
+import { FAILS_EVERY, writeLongSession } from './lib/transcripts/long.ts';
 
 const STEPS = 100_000;
-const FAILS_EVERY = 10;
 const RUNS = 5;
 
 const folder = benchFolder();
 const [root, libraryPath] = [join(folder, 'store'), join(folder, 'library.sqlite')];
-const file = transcriptIn(root);
-file.user('Keep going');
-for (let step = 1; step < STEPS; step++) {
-  file.call(`response-${step}`, `call-${step}`);
-  file.result(`call-${step}`, `Output ${step}`, {}, step % FAILS_EVERY === 1);
-}
+writeLongSession(root, 'Keep going', STEPS, new Dice(1));
 console.log(
   `stepback add: ${describeCost(measure(folder, [STEPBACK, '--library', libraryPath, 'add', root]))}`,
 );
@@ -35,7 +30,7 @@ async function time(label: string, work: () => Promise<unknown>, runs = RUNS): P
   console.log(`${label}: ${median(times).toFixed(1)} ms of CPU`);
 }
 
-const sessionId = SESSION;
+const sessionId = (await engine.call('sessions.list', {})).rows[0]?.id ?? '';
 const marked = STEPS / FAILS_EVERY;
 assert.equal((await engine.call('trouble.counts', { sessionId })).failure, marked);
 await time('Count the marks', () => engine.call('trouble.counts', { sessionId }));

@@ -60,8 +60,8 @@ if (values.only.some((part) => part !== 'launch')) {
     join(claude, globSync(`projects/*/${nativeId}.jsonl`, { cwd: claude })[0] ?? '');
   try {
     const [short, long] = [await find({ text: SHORT }), await find({ text: LONG })];
-    // The largest of the ordinary sessions.
-    const usual = await find({ source: 'claude-code', text: '/home/dev/', sort: 'checkpointCount' });
+    // The largest after the long one.
+    const usual = await find({ source: 'claude-code', sort: 'checkpointCount', offset: 1 });
     if (wanted('long')) await benchLongSession(app.window, short, long);
     if (wanted('append')) {
       await benchAppend(app.window, `a session of ${usual.checkpointCount} steps`, usual, fileOf(usual));

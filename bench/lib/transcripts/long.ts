@@ -4,7 +4,7 @@ import type { Dice } from './dice.ts';
 export const FAILS_EVERY = 10;
 
 /** A Claude Code session that is never compacted. After its prompt, each step is a small tool call with its result. */
-export function writeLongSession(root: string, title: string, steps: number, dice: Dice): string {
+export function writeLongSession(root: string, title: string, steps: number, dice: Dice): void {
   const sessionId = dice.uuid();
   const file = transcriptIn(root, { name: `${sessionId}.jsonl`, sessionId });
   file.user(title);
@@ -13,5 +13,4 @@ export function writeLongSession(root: string, title: string, steps: number, dic
     file.call(`msg_${dice.noise(24)}`, callId, 'Bash', { command: `npm test -- ${dice.word()}` });
     file.result(callId, dice.code(20, 200), {}, step % FAILS_EVERY === 1);
   }
-  return sessionId;
 }

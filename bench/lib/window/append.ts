@@ -4,7 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { Page } from '@playwright/test';
 import type { Session } from '#shared/model/session.ts';
 import { judge, median, percentile } from '../judge.ts';
-import { clickToShownMs, openedAt, rowOf, SELECTED_STEP, shownAt, showSessions } from './screen.ts';
+import { clickToShownMs, openedAt, rowOf, SELECTED_STEP, showAfresh, shownAt } from './screen.ts';
 
 const LINES = 40;
 /** Some lines come while the last is still being followed up, and some to an app at rest. */
@@ -13,7 +13,7 @@ const TARGET_MS = 200;
 
 /** Appends responses to a Claude Code transcript, while the window follows its session. */
 export async function benchAppend(page: Page, name: string, session: Session, path: string): Promise<void> {
-  await showSessions(page, session.id);
+  await showAfresh(page, session.id);
   await clickToShownMs(page, rowOf(session.id), openedAt(session.checkpointCount - 1));
   const ending = readFileSync(path).subarray(-1e6).toString().trimEnd().split('\n').slice(1);
   let last = JSON.parse(ending.findLast((line) => JSON.parse(line).uuid) ?? '');

@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { Page } from '@playwright/test';
 import type { Session } from '#shared/model/session.ts';
 import { judge, median } from '../judge.ts';
-import { clickToShownMs, openedAt, rowOf, SELECTED_STEP, showSessions, STEP_HEADING } from './screen.ts';
+import { clickToShownMs, openedAt, rowOf, SELECTED_STEP, showAfresh, STEP_HEADING } from './screen.ts';
 
 const ROUNDS = 7;
 /** Which of the strip's 100 bars are clicked. Each is a screen or more from the last, even among 100 steps. */
@@ -19,11 +19,8 @@ interface Visit {
   jumps: number[];
 }
 
-/** The page is loaded afresh, so that nothing of the session is in its cache. */
 async function visit(page: Page, { id, title, checkpointCount }: Session): Promise<Visit> {
-  await showSessions(page, '');
-  await page.reload();
-  await showSessions(page, title);
+  await showAfresh(page, title);
   await setTimeout(SETTLES_MS);
   const open = await clickToShownMs(page, rowOf(id), openedAt(checkpointCount - 1));
   const jumps: number[] = [];

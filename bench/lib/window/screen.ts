@@ -59,6 +59,13 @@ export async function showSessions(page: Page, filter: string): Promise<void> {
   if (filter) await page.getByText('1 session', { exact: true }).waitFor();
 }
 
+/** In a page that has just been loaded, and so knows nothing of the session. */
+export async function showAfresh(page: Page, filter: string): Promise<void> {
+  await showSessions(page, '');
+  await page.reload();
+  await showSessions(page, filter);
+}
+
 /** The session has been opened at its last step, and nothing in the view is still to come. */
 export function openedAt(lastStep: number): Sight {
   return {
