@@ -6,7 +6,7 @@ import type { Session } from '#shared/model/session.ts';
 import { judge, median, percentile } from '../judge.ts';
 import { clickToShownMs, openedAt, rowOf, SELECTED_STEP, showAfresh, shownAt } from './screen.ts';
 
-const LINES = 40;
+const LINES = 120;
 /** Some lines come while the last is still being followed up, and some to an app at rest. */
 const PAUSES_MS = [0, 40, 120, 400];
 const TARGET_MS = 200;
