@@ -16,7 +16,7 @@ function post(message: FromEngine): void {
 
 /** While the library cannot be opened, every call tries again and fails with the reason. */
 function openedEngine(): Engine {
-  const syncWorkerUrl = new URL('sync-worker.js', import.meta.url);
+  const syncWorkerUrl = new URL('sync-worker.cjs', import.meta.url);
   return (engine ??= openLiveEngine(
     { libraryPath, ...installedAt(appPath, appExecutable), actor: 'window', syncWorkerUrl },
     (event) => post({ type: 'event', event: JSON.stringify(event) }),
@@ -34,5 +34,4 @@ async function handle(message: ToEngine): Promise<void> {
 }
 
 process.parentPort.on('message', ({ data }) => void handle(data as ToEngine));
-await replyOf(() => void openedEngine());
-post({ type: 'started' });
+void replyOf(() => void openedEngine()).then(() => post({ type: 'started' }));

@@ -26,7 +26,7 @@ function startEngine(
   libraryPath: string,
   onEvent: (event: string) => void,
 ): EngineSupervisor {
-  const entry = join(import.meta.dirname, 'engine-process.js');
+  const entry = join(import.meta.dirname, 'engine-process.cjs');
   // On macOS the engine's own executable is a helper, which cannot open a window.
   const args = [libraryPath, app.getAppPath(), process.execPath];
   const engine = new EngineSupervisor(

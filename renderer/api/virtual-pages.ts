@@ -1,6 +1,6 @@
 import { useQueries } from '@tanstack/react-query';
 import { useVirtualizer, type VirtualItem, type Virtualizer } from '@tanstack/react-virtual';
-import type { RefObject } from 'react';
+import { useDeferredValue, type RefObject } from 'react';
 import type { Input, Method, Page, Result } from '#shared/api.ts';
 import { call } from './client.ts';
 import { useApi } from './queries.ts';
@@ -45,7 +45,8 @@ export function useVirtualPages<Name extends PagedMethod>(
     getScrollElement: () => scroller.current,
     estimateSize: () => rowHeight,
     scrollPaddingEnd: headerHeight,
-    overscan: 8,
+    // The first frame needs only the rows in view.
+    overscan: useDeferredValue(8, 0),
   });
   const slots = virtualizer.getVirtualItems();
   const pages = [...new Set(slots.map((slot) => pageOf(slot.index)))].filter((page) => page > 0);

@@ -41,7 +41,7 @@ export function nodeBundles({ development = false } = {}) {
         'engine-process': 'electron/engine-process.ts',
         'sync-worker': 'core/sync/worker.ts',
       },
-      output: output('electron'),
+      output: { ...output('electron'), ...commonJs },
     },
     // The first rows wait for these, so they share no chunk with the engine.
     {

@@ -9,7 +9,7 @@ import type { Scratch } from '../../../e2e/support/scratch.ts';
 import { SANDBOX_ARGS, windowEnvironment } from '../../../scripts/lib/electron.js';
 import { judge, median } from '../judge.ts';
 
-const RUNS = 11;
+const RUNS = 21;
 /** Chromium caches a script's compiled code on its second run. */
 const WARM_UPS = 2;
 /** Lets an app finish what it put off, and write its caches, as it would in use. */
