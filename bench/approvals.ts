@@ -11,6 +11,7 @@ import { launchApp } from '../e2e/support/app.ts';
 import prepare from '../e2e/support/global-setup.ts';
 import { createScratch } from '../e2e/support/scratch.ts';
 import { startGate, type Gate } from './lib/gate.ts';
+import { judge, median, percentile } from './lib/judge.ts';
 import { describeMachine } from './lib/measure.ts';
 
 const TARGET_MS = 100;
@@ -108,19 +109,15 @@ async function sampleDuringImports(): Promise<Sample[]> {
   return samples;
 }
 
-const misses: string[] = [];
-
 function report(situation: string, samples: Sample[]): void {
   for (const [key, label] of [
     ['visible', 'Request to visible'],
     ['released', 'Click to released'],
   ] as const) {
-    const times = samples.map((each) => each[key]).sort((left, right) => left - right);
-    const at = (share: number): number => Math.round(times[Math.ceil(share * times.length) - 1] ?? NaN);
-    console.log(
-      `${label}, ${situation}: p95 ${at(0.95)} ms, median ${at(0.5)} ms, worst ${at(1)} ms, of ${times.length}`,
-    );
-    if (at(0.95) >= TARGET_MS) misses.push(`${label}, ${situation}`);
+    const times = samples.map((each) => each[key]);
+    const p95 = percentile(times, 0.95);
+    const figure = `p95 of ${p95.toFixed(0)} ms, median ${median(times).toFixed(0)} ms`;
+    judge(`${label}, ${situation}`, figure, `under ${TARGET_MS} ms`, p95 < TARGET_MS);
   }
 }
 
@@ -132,8 +129,9 @@ try {
     const before = await gate.cpuMs();
     await setTimeout(GATE_WAIT_MS);
     const used = (await gate.cpuMs()) - before;
-    console.log(`A waiting gate: ${used.toFixed(1)} ms of CPU in ${GATE_WAIT_MS / 1000} s`);
-    if (used > GATE_WAIT_MS * MAX_GATE_CPU_SHARE) misses.push('A waiting gate');
+    const figure = `${used.toFixed(1)} ms of CPU in ${GATE_WAIT_MS / 1000} s`;
+    const target = `at most ${100 * MAX_GATE_CPU_SHARE}% of a core`;
+    judge('A waiting gate', figure, target, used <= GATE_WAIT_MS * MAX_GATE_CPU_SHARE);
   });
   const idle: Sample[] = [];
   while (idle.length < count) idle.push(await sample());
@@ -143,4 +141,3 @@ try {
 } finally {
   await app.close();
 }
-assert.ok(misses.length === 0, `Over the target: ${misses.join('; ')}.`);

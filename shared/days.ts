@@ -7,7 +7,7 @@ export function dayOf(at: number): string {
 }
 
 /** The first moment of the day, or of the one `later` days on. Not every day has 24 hours. */
-export function startOfDay(day: string, later = 0): number {
+function startOfDay(day: string, later = 0): number {
   const date = new Date(`${day}T12:00`);
   date.setDate(date.getDate() + later);
   return date.setHours(0, 0, 0, 0);

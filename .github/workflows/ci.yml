@@ -24,6 +24,7 @@ jobs:
           persist-credentials: false
       - uses: ./.github/actions/set-up
       - run: npm run lint
+      - run: npm run unused
       - run: npm run format:check
       - run: npm run typecheck
 

@@ -26,7 +26,7 @@ const byRole: KeyOf<Digested> = ({ item }) => {
 };
 
 /** With `byPlace`, an item also replaces another of its role that stood in the same place. */
-export function itemChanges(before: ContextItem[], after: ContextItem[], byPlace: boolean): ItemChange[] {
+function itemChanges(before: ContextItem[], after: ContextItem[], byPlace: boolean): ItemChange[] {
   // Two steps of one run begin with the very same items, and most often differ in little else.
   const firstOther = before.findIndex((item, index) => item !== after[index]);
   const digested = (items: ContextItem[]): Digested[] =>

@@ -6,7 +6,7 @@ import { companionPath } from './location.ts';
 export const DAMAGE_ADVICE =
   'Stepback has not replaced it. Move it away, with the files whose names start with its name, and put a backup in its place or start afresh.';
 
-export function damaged(path: string, how: string, cause?: unknown): StepbackError {
+function damaged(path: string, how: string, cause?: unknown): StepbackError {
   return new StepbackError('failed', `${path}: The library is damaged: ${how}. ${DAMAGE_ADVICE}`, { cause });
 }
 

@@ -32,7 +32,7 @@ const LAYOUT = {
   },
 }[process.platform];
 
-export function releaseFiles(pattern: string): string[] {
+function releaseFiles(pattern: string): string[] {
   return globSync(pattern, { cwd: join(ROOT, 'release') }).map((name) => join(ROOT, 'release', name));
 }
 

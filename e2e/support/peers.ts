@@ -31,27 +31,15 @@ export function npmPackages(name: string, packages: string[]): Promise<string> {
   });
 }
 
-function cargo(name: string, args: string[], cwd: string, extra: NodeJS.ProcessEnv = {}): Promise<string> {
-  const target = join(TOOLS, `cargo-target-${name}`);
-  const env = { ...process.env, ...extra, CARGO_TARGET_DIR: target, CARGO_PROFILE_DEV_DEBUG: '0' };
-  return runInstaller('cargo', args, { cwd, env }).then(() => join(target, 'debug'));
-}
-
 /** Builds the crate in `folder` from its Cargo.lock. Gives the folder that holds its programs. */
-export function cargoBuild(
+export async function cargoBuild(
   name: string,
   folder: string,
   args: string[] = [],
-  env?: NodeJS.ProcessEnv,
+  extra: NodeJS.ProcessEnv = {},
 ): Promise<string> {
-  return cargo(name, ['build', '--locked', ...args], folder, env);
-}
-
-/** Installs a published crate's programs. Gives the folder that holds them. */
-export async function cargoInstall(crate: string, version: string, args: string[] = []): Promise<string> {
-  const install = ['install', crate, '--version', version, '--locked', '--debug', ...args];
-  const folder = await installOnce(`${crate}-${version}-install`, install.join(' '), (root: string) =>
-    cargo(crate, [...install, '--root', root], ROOT),
-  );
-  return join(folder, 'bin');
+  const target = join(TOOLS, `cargo-target-${name}`);
+  const env = { ...process.env, ...extra, CARGO_TARGET_DIR: target, CARGO_PROFILE_DEV_DEBUG: '0' };
+  await runInstaller('cargo', ['build', '--locked', ...args], { cwd: folder, env });
+  return join(target, 'debug');
 }

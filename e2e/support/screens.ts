@@ -134,12 +134,6 @@ export async function reject(target: Locator, reason = ''): Promise<void> {
   await button(target, /^Reject( all)?$/).click();
 }
 
-export async function respond(target: Locator, message: string): Promise<void> {
-  await button(target, 'Respond…').click();
-  await target.getByLabel('Response').fill(message);
-  await button(target, 'Send response').click();
-}
-
 export async function abort(target: Locator): Promise<void> {
   await button(target, 'Abort turn').click();
 }
@@ -154,10 +148,6 @@ export async function answer(card: Locator, value: unknown): Promise<void> {
 
 export async function withdraw(card: Locator): Promise<void> {
   await button(card, 'Withdraw').click();
-}
-
-export async function retry(card: Locator): Promise<void> {
-  await button(card, 'Retry').click();
 }
 
 /** The value beside a label, in a list of facts or fields. */

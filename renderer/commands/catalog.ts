@@ -14,7 +14,7 @@ const view = (name: string, key?: string): CommandLook => ({
 });
 
 /** Every command, by the heading that it is listed under. The palette, the keys and the sheet all come from this. */
-export const COMMAND_GROUPS = {
+const COMMAND_GROUPS = {
   Session: {
     fork: { label: 'Fork from this step…', keys: ['f'] },
     continue: { label: 'Continue with the resume command…' },

@@ -4,7 +4,7 @@ import { isNewEnough, NODE_RECORD, ROOT, TOOLS } from '../../bin/newer-node.js';
 import { licences } from './licences.js';
 import { say } from './run.js';
 
-export const DIST = join(ROOT, 'dist');
+const DIST = join(ROOT, 'dist');
 export const VITE_CONFIG = join(ROOT, 'vite.config.ts');
 
 const STAMP = join(DIST, '.built');

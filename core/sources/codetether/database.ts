@@ -7,7 +7,7 @@ import { withMessages } from './format.ts';
 const NEWEST_LAYOUT = 2;
 const BLOB_PREFIX = '@sha256:';
 
-export function requireKnownLayout(db: Database.Database): void {
+function requireKnownLayout(db: Database.Database): void {
   const version = Number(db.pragma('user_version', { simple: true }));
   if (version > NEWEST_LAYOUT) {
     throw new Error(`Its layout is version ${version}, and Stepback knows versions up to ${NEWEST_LAYOUT}.`);

@@ -5,7 +5,7 @@ import { stampFile } from '../kit/file-stamp.ts';
 // A store is a gateway's state folder, a database by itself, a checkpoint file or a folder of them.
 
 export const DATABASE_NAME = 'checkpoints.sqlite3';
-export const CONFIG_NAME = 'gateway.toml';
+const CONFIG_NAME = 'gateway.toml';
 
 const SQLITE_MAGIC = Buffer.from('SQLite format 3\0');
 

@@ -8,7 +8,7 @@ import { startModelServer, type ModelServer } from './model-server.ts';
 
 export { expect } from '@playwright/test';
 
-export const VERSION = '2.1.358';
+const VERSION = '2.1.358';
 
 export interface Claude {
   /** Its configuration folder, which is the store. */

@@ -24,7 +24,7 @@ export interface Codex {
 }
 
 /** Gives the folder that holds the program. */
-export async function installCodex(dialect: Dialect): Promise<string> {
+async function installCodex(dialect: Dialect): Promise<string> {
   const version = RELEASES[dialect];
   return join(await npmPackages(`codex-${version}`, [`@openai/codex@${version}`]), 'node_modules', '.bin');
 }

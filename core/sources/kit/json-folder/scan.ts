@@ -46,7 +46,7 @@ export function vanished<Summary extends Json>(before: FileCursor<Summary> | und
 }
 
 /** Whether text that does not parse may be of this format, going by the keys that it starts with. */
-export function mayBeOf(schema: z.ZodObject, bytes: Buffer): boolean {
+function mayBeOf(schema: z.ZodObject, bytes: Buffer): boolean {
   const opening = bytes.toString('utf8', 0, OPENING_BYTES);
   const keys = [...opening.matchAll(/"([^"]*)"\s*:/g)].slice(0, 3).map(([, key = '']) => key);
   // A bare file name is another format's pointer.

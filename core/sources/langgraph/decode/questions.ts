@@ -15,13 +15,13 @@ export interface Question {
 type Asked = Omit<Question, 'state'>;
 
 /** The root graph's head, and the checkpoints of the subgraphs that run from it. */
-export function currentEntries(thread: Thread, outline: Outline): Entry[] {
+function currentEntries(thread: Thread, outline: Outline): Entry[] {
   const head = outline.tips.get('');
   return head ? thread.entries.filter(({ id }) => id >= head.id) : [];
 }
 
 /** What the program passed in `Command({ resume })`: for any interrupt, or for this one by its id. */
-export function isCallersAnswer({ channel, taskId }: WriteRow, interruptId: string): boolean {
+function isCallersAnswer({ channel, taskId }: WriteRow, interruptId: string): boolean {
   return channel === RESUME && (taskId === NO_TASK || taskId === interruptId);
 }
 

@@ -22,7 +22,7 @@ export interface Encoding<Raw extends Stored> {
 }
 
 /** Its message completes "… cannot be changed: ". */
-export class Refusal extends Error {}
+class Refusal extends Error {}
 
 export function refuse(reason: string): never {
   throw new Refusal(reason);
