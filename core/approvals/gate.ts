@@ -66,7 +66,7 @@ function place(
 /** With no window to read the journals, the run would be missing from `stepback sessions`. */
 async function readJournals(library: Library): Promise<void> {
   // An import in another terminal must not hold up the question. The next sync finds the run.
-  library.history.sqlite.pragma(`busy_timeout = ${IMPORT_WAIT_MS}`);
+  library.history.lockWaitMs = IMPORT_WAIT_MS;
   const syncer = localSyncer({ library, sources: [stepback], emit: () => {} });
   const storeId = adoptOwnStore(library);
   if (storeId) await syncer.sync(storeId, null).finally(syncer.close);

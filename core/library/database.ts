@@ -16,6 +16,7 @@ export interface Schema {
 }
 
 const LOCK_WAIT_MS = 30_000;
+const LOCK_POLL_MS = 2;
 /** 16 MB of log. Each checkpoint waits twice for the disk, and copies a page once however often it changed. */
 const CHECKPOINT_PAGES = 4000;
 const PAGE_BYTES = 4096;
@@ -23,6 +24,8 @@ const PAGE_BYTES = 4096;
 /** One of the library's own SQLite files, with its statements prepared once. */
 export class Database {
   readonly sqlite: Sqlite.Database;
+  /** How long a write waits for another writer. */
+  lockWaitMs = LOCK_WAIT_MS;
   readonly #statements = new Map<string, Sqlite.Statement>();
 
   constructor(path: string, schema: Schema) {
@@ -59,6 +62,7 @@ export class Database {
   }
 
   run(sql: string, ...parameters: Parameter[]): Sqlite.RunResult {
+    if (!this.sqlite.inTransaction) return this.write(() => this.run(sql, ...parameters));
     return this.#prepare(sql).run(...parameters);
   }
 
@@ -86,7 +90,19 @@ export class Database {
 
   /** Takes the write lock first, so that what `write` reads stays true until it commits. */
   write<Result>(write: () => Result): Result {
-    return this.sqlite.transaction(write).immediate();
+    if (this.sqlite.inTransaction) return this.sqlite.transaction(write)();
+    let began = false;
+    const transaction = this.sqlite.transaction(() => {
+      began = true;
+      return write();
+    });
+    // SQLite's own wait soon looks only every 100 ms, and misses the short gaps between an import's transactions.
+    this.sqlite.exec(`PRAGMA busy_timeout = ${LOCK_POLL_MS}`);
+    try {
+      return retryWhileBusy(transaction.immediate, this.lockWaitMs, () => !began);
+    } finally {
+      this.sqlite.exec(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}`);
+    }
   }
 
   /** Runs `read` on one snapshot. */
@@ -134,14 +150,12 @@ function versionOf(sqlite: Sqlite.Database, schema: Schema): number {
   return version;
 }
 
-/** SQLite does not wait for the lock that this needs, so processes that start together must try again. */
-function switchToWal(sqlite: Sqlite.Database): void {
-  for (const deadline = Date.now() + LOCK_WAIT_MS; ;) {
+function retryWhileBusy<Result>(attempt: () => Result, waitMs: number, mayRepeat = () => true): Result {
+  for (const deadline = Date.now() + waitMs; ;) {
     try {
-      sqlite.pragma('journal_mode = WAL');
-      return;
+      return attempt();
     } catch (error) {
-      if (!codeOf(error).startsWith('SQLITE_BUSY') || Date.now() > deadline) throw error;
+      if (!codeOf(error).startsWith('SQLITE_BUSY') || !mayRepeat() || Date.now() > deadline) throw error;
     }
   }
 }
@@ -153,7 +167,8 @@ function open(path: string, schema: Schema): Sqlite.Database {
     const outdated = versionOf(sqlite, schema) < schema.migrations.length;
     // It can only be set in a new file. Deleting then gives space back.
     if (outdated) sqlite.pragma('auto_vacuum = INCREMENTAL');
-    switchToWal(sqlite);
+    // SQLite does not wait for the lock that this needs, so processes that start together must try again.
+    retryWhileBusy(() => sqlite.pragma('journal_mode = WAL'), LOCK_WAIT_MS);
     sqlite.pragma(`synchronous = ${schema.synchronous}`);
     sqlite.pragma(`wal_autocheckpoint = ${CHECKPOINT_PAGES}`);
     // A log that one large transaction has stretched would otherwise keep its size until the last process ends.

@@ -30,6 +30,8 @@ export interface EncodedBatch extends Omit<Batch, 'cursor' | 'sessions'> {
   sessions: SessionParcel[];
   /** Roughly its size before compression, which is also a measure of the work of writing it. */
   bytes: number;
+  /** Those of them that are not packed yet, which another thread would need a copy of. */
+  looseBytes: number;
 }
 
 interface Rows<Held> {
@@ -83,5 +85,8 @@ function sizeOf({ facts, rows, cargo }: SessionParcel): number {
 export function encodeBatch({ cursor, sessions = [], ...rest }: Batch, packer: Packer): EncodedBatch {
   const parcels = sessions.map((session) => toParcel(session, packer));
   const bytes = parcels.reduce((sum, parcel) => sum + sizeOf(parcel), LEAST_BYTES);
-  return { ...rest, cursor: JSON.stringify(cursor), sessions: parcels, bytes };
+  const looseBytes = parcels
+    .flatMap(({ cargo }) => cargo)
+    .reduce((sum, piece) => sum + ('data' in piece ? 0 : piece.length), 0);
+  return { ...rest, cursor: JSON.stringify(cursor), sessions: parcels, bytes, looseBytes };
 }

@@ -34,11 +34,13 @@ export function overflowWriter(local: Writer, workerUrl: URL | string, libraryPa
   }
 
   return {
-    commit: (job) =>
-      during(
-        job.batches.reduce((sum, { bytes }) => sum + bytes, 0),
-        () => thread?.call('commit', job) ?? local.commit(job),
-      ),
+    commit(job) {
+      const total = (size: 'bytes' | 'looseBytes'): number =>
+        job.batches.reduce((sum, batch) => sum + batch[size], 0);
+      // Copying huge records to a thread takes twice the memory, and as long as it saves.
+      if (total('looseBytes') > total('bytes') / 2) return local.commit(job);
+      return during(total('bytes'), () => thread?.call('commit', job) ?? local.commit(job));
+    },
     index: (entries) =>
       during(
         entries.reduce((sum, { text }) => sum + text.length, 0),
