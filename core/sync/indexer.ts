@@ -1,7 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
 import { onFile } from '#core/file-errors.ts';
 import type { Library } from '#core/library/library.ts';
-import { readEntries, type Entry } from '#core/library/search/indexing.ts';
+import {
+  bytesOf,
+  LEAST_BATCH_BYTES,
+  nextBatchBytes,
+  readEntries,
+  type Entry,
+} from '#core/library/search/indexing.ts';
 import type { Writer } from './writer.ts';
 
 /** Builds the search index in the time that passes over stores leave free. */
@@ -43,14 +49,17 @@ export class Indexer {
   /** Each batch is read while the one before it is written. */
   async #run(): Promise<void> {
     const library = this.#library;
+    let batchBytes = LEAST_BATCH_BYTES;
+    const write = async (entries: Entry[]): Promise<void> => {
+      batchBytes = nextBatchBytes(bytesOf(entries), await this.#writer.index(entries));
+    };
     const read = (afterTicket: number): Entry[] =>
-      onFile(library.path, () => readEntries(library, afterTicket));
+      onFile(library.path, () => readEntries(library, afterTicket, batchBytes));
     try {
       let entries: Entry[] = [];
       while (await this.#waitForTurn()) {
         const last = entries.at(-1);
-        if (last)
-          [, entries] = await Promise.all([this.#writer.index(entries), Promise.try(read, last.ticket)]);
+        if (last) [, entries] = await Promise.all([write(entries), Promise.try(read, last.ticket)]);
         else if ((entries = read(0)).length === 0) return;
       }
     } finally {

@@ -1,3 +1,4 @@
+import { bytesOf } from '#core/library/search/indexing.ts';
 import { Thread } from './thread.ts';
 import type { Writer } from './writer.ts';
 
@@ -42,10 +43,7 @@ export function overflowWriter(local: Writer, workerUrl: URL | string, libraryPa
       return during(total('bytes'), () => thread?.call('commit', job) ?? local.commit(job));
     },
     index: (entries) =>
-      during(
-        entries.reduce((sum, { text }) => sum + text.length, 0),
-        () => thread?.call('index', entries) ?? local.index(entries),
-      ),
+      during(bytesOf(entries), () => thread?.call('index', entries) ?? local.index(entries)),
     async close() {
       clearTimeout(timer);
       endSpell();

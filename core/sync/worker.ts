@@ -1,4 +1,5 @@
 // The thread that `workerSyncer` starts, and the one that `overflowWriter` starts.
+import { constants, setPriority } from 'node:os';
 import { workerData } from 'node:worker_threads';
 import { Library } from '#core/library/library.ts';
 import { SOURCES } from '#core/sources/registry.ts';
@@ -7,6 +8,8 @@ import { postEvent, serveCalls, type ThreadSetting } from './thread.ts';
 import { localWriter } from './writer.ts';
 
 const { role, libraryPath } = workerData as ThreadSetting;
+// Lets the window go first during an import. Only on Linux does a priority belong to one thread.
+if (role === 'write' && process.platform === 'linux') setPriority(constants.priority.PRIORITY_LOW);
 const library = new Library(libraryPath);
 const api =
   role === 'write'

@@ -8,7 +8,8 @@ import { commitBatches, type Commit, type CommitJob } from './commit-batch.ts';
 /** The part of a sync that holds the library's write lock, in this thread or in another. */
 export interface Writer {
   commit(job: CommitJob): Promise<Commit | null>;
-  index(entries: Entry[]): Promise<void>;
+  /** Gives the milliseconds that it took. */
+  index(entries: Entry[]): Promise<number>;
   close(): Promise<void>;
 }
 
@@ -16,7 +17,11 @@ export function localWriter(library: Library, sources: readonly Source[]): Write
   return {
     commit: async (job) =>
       onFile(library.path, () => commitBatches(library, sourceNamed(sources, job.store.source), job)),
-    index: async (entries) => onFile(library.path, () => writeEntries(library, entries)),
+    async index(entries) {
+      const started = performance.now();
+      onFile(library.path, () => writeEntries(library, entries));
+      return performance.now() - started;
+    },
     close: async () => {},
   };
 }

@@ -4,9 +4,11 @@ import type { Library } from '../library.ts';
 import { entryDealer, hourOf } from './entries.ts';
 import { kindBits, readStepTexts, type StepText } from './step-texts.ts';
 
-/** Large enough that segments are few, small enough that another writer waits only briefly. */
 const BATCH_STEPS = 4000;
-const BATCH_BYTES = 8 * 2 ** 20;
+export const LEAST_BATCH_BYTES = 2 ** 19;
+const MOST_BATCH_BYTES = 8 * 2 ** 20;
+/** Long enough that segments are few, short enough that another writer waits only briefly. */
+const BATCH_MS = 200;
 
 /** What the index takes in of a step. */
 export interface Entry {
@@ -27,8 +29,18 @@ function readableTexts(library: Library, checkpoint: CheckpointRow): StepText[] 
   }
 }
 
-/** The steps that have waited longest, after a ticket. It takes no write lock, which leaves other writers a gap. */
-export function readEntries(library: Library, afterTicket: number): Entry[] {
+export function bytesOf(entries: Entry[]): number {
+  return entries.reduce((sum, { text }) => sum + text.length, 0);
+}
+
+/** Goes by the pace of the last batch, since text in which every word is new takes several times as long. */
+export function nextBatchBytes(lastBytes: number, lastMs: number): number {
+  const fitting = (lastBytes * BATCH_MS) / Math.max(lastMs, 1);
+  return Math.min(Math.max(fitting, LEAST_BATCH_BYTES), MOST_BATCH_BYTES);
+}
+
+/** The steps that have waited longest, after a ticket. It takes no write lock. */
+export function readEntries(library: Library, afterTicket: number, batchBytes = MOST_BATCH_BYTES): Entry[] {
   return library.history.read(() => {
     const queued = library.history.all<CheckpointRow & { ticket: number; anyAt: number | null }>(
       `SELECT ticket, checkpoints.key, session, parent, error, givenPreview, coalesce(at, lastActivityAt) AS anyAt
@@ -44,7 +56,7 @@ export function readEntries(library: Library, afterTicket: number): Entry[] {
       const kinds = kindBits(texts.map((each) => each.kind));
       const { ticket, key: checkpoint, session } = row;
       entries.push({ ticket, checkpoint, session, hour: hourOf(row.anyAt), kinds, text });
-      if ((bytes += text.length) >= BATCH_BYTES) break;
+      if ((bytes += text.length) >= batchBytes) break;
     }
     return entries;
   });
