@@ -101,3 +101,20 @@ test('lists read no content, and a page of steps is found by index', async () =>
   ]);
   vi.restoreAllMocks();
 });
+
+test('a write waits for the lock only as long as it is told to, and never runs twice', () => {
+  const path = scratchPath();
+  const [holder, waiter] = [new Library(path), new Library(path)];
+  const write = vi.fn();
+  waiter.history.lockWaitMs = 20;
+  holder.history.write(() => expect(() => waiter.history.write(write)).toThrow('database is locked'));
+  expect(write).not.toHaveBeenCalled();
+
+  write.mockImplementation(() => {
+    throw Object.assign(new Error("Another program's file is locked"), { code: 'SQLITE_BUSY' });
+  });
+  expect(() => waiter.history.write(write)).toThrow("Another program's");
+  expect(write).toHaveBeenCalledOnce();
+  expect(waiter.history.count('PRAGMA busy_timeout')).toBe(30_000);
+  for (const library of [holder, waiter]) library.close();
+});

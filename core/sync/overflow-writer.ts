@@ -4,6 +4,7 @@ import type { Writer } from './writer.ts';
 
 /** Less is written sooner than a thread starts. */
 const WORTH_A_THREAD_BYTES = 8 * 2 ** 20;
+const HUGE_STEP_BYTES = 2 ** 17;
 const SPELL_ENDS_MS = 2000;
 
 /**
@@ -42,8 +43,12 @@ export function overflowWriter(local: Writer, workerUrl: URL | string, libraryPa
       if (total('looseBytes') > total('bytes') / 2) return local.commit(job);
       return during(total('bytes'), () => thread?.call('commit', job) ?? local.commit(job));
     },
-    index: (entries) =>
-      during(bytesOf(entries), () => thread?.call('index', entries) ?? local.index(entries)),
+    index(entries) {
+      const bytes = bytesOf(entries);
+      // Reading such steps already takes all the memory that there is to spare.
+      if (bytes > entries.length * HUGE_STEP_BYTES) return local.index(entries);
+      return during(bytes, () => thread?.call('index', entries) ?? local.index(entries));
+    },
     async close() {
       clearTimeout(timer);
       endSpell();

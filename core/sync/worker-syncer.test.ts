@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { ContentStore } from '#core/library/content/content-store.ts';
 import { SESSION, transcriptIn } from '#testing/claude-transcript.ts';
 import { scratchEngine } from '#testing/engine.ts';
 import { allHits, exportBytes, libraryContents } from '#testing/library-contents.ts';
@@ -38,6 +39,24 @@ test('a large import is written in a thread of its own, to the same library', as
   expect(new Set(calls.mock.calls.map(([method]) => method))).toEqual(new Set(['commit', 'index']));
   const exported = await exportBytes(threaded, SESSION, 'native');
   expect(exported.equals(readFileSync(transcriptIn(root).path))).toBe(true);
+});
+
+test('huge lines are not copied to a thread, and a result is written with its call', async () => {
+  const root = scratchFolder();
+  const file = transcriptIn(root);
+  file.user('Start');
+  for (let step = 0; step < 4; step++) {
+    file.call(`r${step}`, `c${step}`);
+    file.result(`c${step}`, `otter ${seededText(step, 3_000_000)}`);
+  }
+  const calls = vi.spyOn(Thread.prototype, 'call');
+  const rereads = vi.spyOn(ContentStore.prototype, 'getJson');
+  onTestFinished(() => void vi.restoreAllMocks());
+  const engine = scratchEngine({ syncWorkerUrl: new URL('worker.ts', import.meta.url), readsHere: true });
+  await engine.call('stores.add', { paths: [root] });
+  expect(rereads.mock.results.filter(({ value }) => JSON.stringify(value).length > 1e6)).toHaveLength(0);
+  expect(await allHits(engine, { text: 'otter' })).toHaveLength(4);
+  expect(calls.mock.calls).toHaveLength(0);
 });
 
 test('a small import starts no thread', async () => {

@@ -93,7 +93,9 @@ export class Packs {
     const { key, pieces } = this.#open;
     const lone = pieces.size === 1 ? pieces.get(0) : undefined;
     const bytes = lone ?? Buffer.concat([...pieces.values()]);
-    const data = zstdCompressSync(bytes, { params: ZSTD_PARAMETERS });
+    // In one chunk, which spares a huge record a second copy.
+    const chunkSize = Math.max(bytes.length, constants.Z_DEFAULT_CHUNK);
+    const data = zstdCompressSync(bytes, { params: ZSTD_PARAMETERS, chunkSize });
     this.#db.run('UPDATE packs SET data = ? WHERE key = ?', data, key);
     this.#open = null;
   }

@@ -8,7 +8,7 @@ import { line, say, scriptedEngine } from '#testing/scripted-source.ts';
 import { Database } from '../database.ts';
 import { Library } from '../library.ts';
 import { ENTRIES_PER_HOUR } from './entries.ts';
-import { eraseFromIndex, readEntries, writeEntries } from './indexing.ts';
+import { eraseFromIndex, nextBatchBytes, readEntries, writeEntries } from './indexing.ts';
 import { countUnindexed } from './queue.ts';
 
 function saying(nativeId, text, count = 1, more = {}) {
@@ -173,4 +173,13 @@ test('removing the examples leaves none of their words in the library file', asy
   const file = readFileSync(libraryPath);
   expect(words.length).toBeGreaterThan(5);
   expect(words.filter((word) => file.includes(word) && !schema.includes(word))).toEqual([]);
+});
+
+test.each([
+  ['slow text gets a smaller batch', 8e6, 1600, 1e6],
+  ['quick text gets a larger one', 1e6, 50, 4e6],
+  ['no batch is over 8 MB', 8e6, 0, 2 ** 23],
+  ['a lone live step does not make the next tiny', 200, 5, 2 ** 19],
+])('%s', (_name, lastBytes, lastMs, bytes) => {
+  expect(nextBatchBytes(lastBytes, lastMs)).toBe(bytes);
 });

@@ -6,6 +6,8 @@ import type { Item, ToolCallItem } from '#shared/model/item.ts';
 
 /** A step that adds fewer tokens is no jump in the context. */
 export const JUMP_TOKENS = 8000;
+/** Hashing copies its text, which may be tens of megabytes. */
+const HASHED_AT_ONCE = 2 ** 16;
 
 /** What trouble marks need to know of a step's items. It is kept with the row, so that they read no content. */
 export interface StepTraits {
@@ -26,7 +28,10 @@ function digestOf(text: string): string {
 /** As UTF-16 and one at a time, because joining and encoding long texts takes longer than hashing them. */
 function digestOfAll(texts: string[]): string {
   const digest = createHash('sha1').update(texts.map(({ length }) => length).join());
-  for (const text of texts) digest.update(text, 'utf16le');
+  for (const text of texts) {
+    for (let at = 0; at < text.length; at += HASHED_AT_ONCE)
+      digest.update(text.slice(at, at + HASHED_AT_ONCE), 'utf16le');
+  }
   return digest.digest('base64url').slice(0, 12);
 }
 

@@ -114,31 +114,45 @@ export async function* readJsonLines(path: string, from: LinePosition): AsyncGen
   let reached = from;
   let pieces: Buffer[] = [];
   let length = 0;
+  let [lines, faults]: [JsonLine[], string[]] = [[], []];
+  let lastLine: Buffer | null = null;
 
-  for await (const chunk of chunksFrom(path, offset, CHUNK_BYTES)) {
-    const lines: JsonLine[] = [];
-    const faults: string[] = [];
-    let lastLine: Buffer | undefined;
-    let start = 0;
-    for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
-      const piece = chunk.subarray(start, end + 1);
-      length += piece.length;
-      lastLine = pieces.length > 0 && length <= LIMITS.lineBytes ? Buffer.concat([...pieces, piece]) : piece;
-      try {
-        if (length > LIMITS.lineBytes) throw tooLarge(LIMITS.lineBytes);
-        const line = length > 1 && parseLine(lastLine, { offset, newlines });
-        if (line) lines.push(line);
-      } catch (error) {
-        if (faults.length < MAX_FAULTS) faults.push(faultOf(newlines, error));
-      }
-      [offset, newlines, start] = [offset + length, newlines + 1, end + 1];
-      [pieces, length] = [[], 0];
-    }
-    length += chunk.length - start;
-    if (length > LIMITS.lineBytes) pieces = [];
-    else if (start < chunk.length) pieces.push(chunk.subarray(start));
-    if (lastLine) yield { lines, faults, next: (reached = { offset, newlines, ...markOf(lastLine) }) };
+  function* endRun(): Generator<LineRun> {
+    if (!lastLine) return;
+    const run = { lines, faults, next: (reached = { offset, newlines, ...markOf(lastLine) }) };
+    [lines, faults, lastLine] = [[], [], null];
+    yield run;
   }
+
+  try {
+    for await (const chunk of chunksFrom(path, offset, CHUNK_BYTES)) {
+      let start = 0;
+      for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
+        const piece = chunk.subarray(start, end + 1);
+        length += piece.length;
+        lastLine =
+          pieces.length > 0 && length <= LIMITS.lineBytes ? Buffer.concat([...pieces, piece]) : piece;
+        try {
+          if (length > LIMITS.lineBytes) throw tooLarge(LIMITS.lineBytes);
+          const line = length > 1 && parseLine(lastLine, { offset, newlines });
+          if (line) lines.push(line);
+        } catch (error) {
+          if (faults.length < MAX_FAULTS) faults.push(faultOf(newlines, error));
+        }
+        [offset, newlines, start] = [offset + length, newlines + 1, end + 1];
+        [pieces, length] = [[], 0];
+        // After a huge line and not before it, so that a result comes with its call and its step is written once.
+        if (offset - reached.offset >= CHUNK_BYTES) yield* endRun();
+      }
+      length += chunk.length - start;
+      if (length > LIMITS.lineBytes) pieces = [];
+      else if (start < chunk.length) pieces.push(chunk.subarray(start));
+    }
+  } catch (error) {
+    yield* endRun();
+    throw error;
+  }
+  yield* endRun();
 
   const last = Buffer.concat(pieces);
   let line: JsonLine | null = null;
