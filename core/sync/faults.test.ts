@@ -125,7 +125,9 @@ test.each(['langgraph/js.sqlite', 'openai-agents/states'])(
       const { report, sessions, steps } = await addStore(store, engine);
       expect(report.problems).toEqual([]);
       const before = await sessions();
-      const point = (await steps(before[0].id)).findLast(({ forkable }) => forkable);
+      // Which session is first depends on when its file was copied.
+      const allSteps = await Promise.all(before.map((session) => steps(session.id)));
+      const point = allSteps.flat().findLast(({ forkable }) => forkable);
       await expect(engine.call('forks.create', { checkpointId: point.id })).rejects.toThrow(cause);
       expect(await sessions()).toEqual(before);
 
