@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { collectGarbage } from '#core/collect-garbage.ts';
 import { causeOf } from '#core/file-errors.ts';
 import { parseForeignJson, type Json } from '#shared/json.ts';
 import { LimitError, LIMITS, tooLarge } from '#shared/limits.ts';
@@ -9,6 +10,7 @@ import { decompressFile } from './zstd-file.ts';
 /** In one run. More would only fill memory, since a file's list of problems is cut short. */
 const MAX_FAULTS = 200;
 const CHUNK_BYTES = 2 ** 20;
+const HUGE_LINE_BYTES = 8 * 2 ** 20;
 const MARK_BYTES = 256;
 const NEWLINE = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
@@ -132,15 +134,16 @@ export async function* readJsonLines(path: string, from: LinePosition): AsyncGen
         length += piece.length;
         lastLine =
           pieces.length > 0 && length <= LIMITS.lineBytes ? Buffer.concat([...pieces, piece]) : piece;
+        pieces = [];
         try {
           if (length > LIMITS.lineBytes) throw tooLarge(LIMITS.lineBytes);
           const line = length > 1 && parseLine(lastLine, { offset, newlines });
           if (line) lines.push(line);
+          if (length > HUGE_LINE_BYTES) collectGarbage();
         } catch (error) {
           if (faults.length < MAX_FAULTS) faults.push(faultOf(newlines, error));
         }
-        [offset, newlines, start] = [offset + length, newlines + 1, end + 1];
-        [pieces, length] = [[], 0];
+        [offset, newlines, start, length] = [offset + length, newlines + 1, end + 1, 0];
         // After a huge line and not before it, so that a result comes with its call and its step is written once.
         if (offset - reached.offset >= CHUNK_BYTES) yield* endRun();
       }
