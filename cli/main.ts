@@ -1,4 +1,7 @@
+import { enableCompileCache } from 'node:module';
+import { join } from 'node:path';
 import { CommanderError } from 'commander';
+import { userFolders } from '#core/user-folders.ts';
 import { messageOf, StepbackError } from '#shared/errors.ts';
 import { exitWhenPipeCloses, printFailure } from './output.ts';
 import { createProgram } from './program.ts';
@@ -26,5 +29,7 @@ async function main(): Promise<void> {
   }
 }
 
+// Node's default is the shared temporary folder, where another user could leave code.
+enableCompileCache(join(userFolders().cache, 'compiled'));
 exitWhenPipeCloses();
 void main();

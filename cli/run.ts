@@ -21,7 +21,15 @@ export interface Report {
 /** Gives null when the command has written to standard output itself. */
 export type Handler<Args extends unknown[]> = (engine: Engine, ...args: Args) => Promise<Report | null>;
 
-export async function openCommandEngine({ library }: GlobalOptions): Promise<Engine> {
+interface EngineUse {
+  /** Reading then gets a thread, which is slower to start but can be held to a smaller heap. */
+  readsWholeStores?: boolean;
+}
+
+export async function openCommandEngine(
+  { library }: GlobalOptions,
+  { readsWholeStores }: EngineUse = {},
+): Promise<Engine> {
   const [{ openEngine }, { resolveLibraryPath }] = await Promise.all([
     import('#core/engine.ts'),
     import('#core/library/location.ts'),
@@ -31,7 +39,7 @@ export async function openCommandEngine({ library }: GlobalOptions): Promise<Eng
     ...INSTALLATION,
     actor: 'cli',
     syncWorkerUrl: SYNC_WORKER,
-    readsHere: true,
+    readsHere: !readsWholeStores,
   });
 }
 
@@ -43,10 +51,10 @@ export function printReport(report: Report, { json }: GlobalOptions): void {
 }
 
 /** A commander action that loads its handler and the engine only when it runs. */
-export function withEngine<Args extends unknown[]>(load: () => Promise<Handler<Args>>) {
+export function withEngine<Args extends unknown[]>(load: () => Promise<Handler<Args>>, use?: EngineUse) {
   return async function (this: Command, ...args: Args): Promise<void> {
     const options = this.optsWithGlobals<GlobalOptions>();
-    const [handler, engine] = await Promise.all([load(), openCommandEngine(options)]);
+    const [handler, engine] = await Promise.all([load(), openCommandEngine(options, use)]);
     const endProgress = showProgress(engine);
     try {
       const report = await handler(engine, ...args).finally(endProgress);

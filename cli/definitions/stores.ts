@@ -5,7 +5,7 @@ import { assignments, define, nonEmpty } from './define.ts';
 export function defineStoreCommands(program: Command): void {
   define(program, 'add', 'detect, register and read stores', ['checkpoints.sqlite', '~/.claude ./runs'])
     .argument('<path...>', 'a file or folder', (path, earlier: string[] = []) => [...earlier, nonEmpty(path)])
-    .action(withEngine(async () => (await import('../commands/stores.ts')).add));
+    .action(withEngine(async () => (await import('../commands/stores.ts')).add, { readsWholeStores: true }));
 
   define(program, 'sync', 'read what is new in every store', ['']).action(
     withEngine(async () => (await import('../commands/stores.ts')).sync),

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import envPaths from 'env-paths';
+import { userFolders } from '#core/user-folders.ts';
 
 export function defaultLibraryPath(): string {
-  return join(envPaths('stepback', { suffix: '' }).data, 'library.sqlite');
+  return join(userFolders().data, 'library.sqlite');
 }
 
 /** The history file. A folder stands for the `library.sqlite` in it. */
