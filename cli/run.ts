@@ -22,7 +22,7 @@ export interface Report {
 export type Handler<Args extends unknown[]> = (engine: Engine, ...args: Args) => Promise<Report | null>;
 
 interface EngineUse {
-  /** Reading then gets a thread, which is slower to start but can be held to a smaller heap. */
+  /** It gets threads to read and write in, as the app has. Less work is done before they would have started. */
   readsWholeStores?: boolean;
 }
 
@@ -38,8 +38,7 @@ export async function openCommandEngine(
     libraryPath: resolveLibraryPath(library),
     ...INSTALLATION,
     actor: 'cli',
-    syncWorkerUrl: SYNC_WORKER,
-    readsHere: !readsWholeStores,
+    syncWorkerUrl: readsWholeStores ? SYNC_WORKER : undefined,
   });
 }
 

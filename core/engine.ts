@@ -54,7 +54,7 @@ export interface EngineOptions {
   attended?: boolean;
   /** The built `sync/worker.ts`. Without it, stores are read and written in this thread. */
   syncWorkerUrl?: URL | string;
-  /** It answers one call at a time, so reading stores needs no thread of its own. */
+  /** Only writing gets a thread, so that a test can watch what is handed to it. */
   readsHere?: boolean;
   machine?: Machine;
   sources?: readonly Source[];
