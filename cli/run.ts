@@ -22,7 +22,7 @@ export interface Report {
 export type Handler<Args extends unknown[]> = (engine: Engine, ...args: Args) => Promise<Report | null>;
 
 interface EngineUse {
-  /** It gets threads to read and write in, as the app has. Less work is done before they would have started. */
+  /** It gets threads to read and write in, as the app has. They would only slow a short command. */
   readsWholeStores?: boolean;
 }
 

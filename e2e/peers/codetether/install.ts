@@ -15,7 +15,8 @@ function libraryOf(crate: string): string | undefined {
 }
 
 async function installCrate(): Promise<void> {
-  await debianPackages('libasound2-dev', 'libssl-dev', 'pkg-config', 'protobuf-compiler');
+  // protoc only recommends libprotobuf-dev, which holds the standard types that codetether imports.
+  await debianPackages('libasound2-dev', 'libprotobuf-dev', 'libssl-dev', 'pkg-config', 'protobuf-compiler');
   const env = {
     ...process.env,
     CARGO_TARGET_DIR: TARGET,
