@@ -11,6 +11,7 @@ import {
 import { dirname, join } from 'node:path';
 import { appCommand, type App } from './support/app.ts';
 import { expect, test } from './support/fixtures.ts';
+import { goTo } from './support/screens.ts';
 
 function windowOf(app: App) {
   return app.electron.evaluate(({ BrowserWindow, nativeTheme }) => {
@@ -22,6 +23,12 @@ function windowOf(app: App) {
       theme: nativeTheme.themeSource,
     };
   });
+}
+
+/** Through the page, which keeps the choice and tells the host again at each start. */
+async function chooseTheme({ window }: App, name: 'Light' | 'Dark') {
+  await goTo(window, 'Settings');
+  await window.getByRole('radio', { name }).click();
 }
 
 function enginePid(app: App) {
@@ -76,15 +83,17 @@ test('size, place and theme are remembered', async ({ launch }) => {
     ({ BrowserWindow }, to) => BrowserWindow.getAllWindows()[0].setBounds(to),
     bounds,
   );
-  await first.call('host.setTheme', { theme: 'dark' });
-  await expect.poll(async () => (await windowOf(first)).bounds).toEqual(bounds);
+  await chooseTheme(first, 'Dark');
+  await expect.poll(() => windowOf(first)).toMatchObject({ bounds, theme: 'dark' });
   const profile = await first.electron.evaluate(({ app }) => app.getPath('userData'));
   await first.close();
 
   const statePath = join(profile, 'window.json');
   expect(JSON.parse(readFileSync(statePath, 'utf8'))).toEqual({ bounds, maximized: false, theme: 'dark' });
   const second = await launch();
-  expect(await windowOf(second)).toMatchObject({ bounds, minimum: [1024, 640] });
+  await goTo(second.window, 'Settings');
+  await expect(second.window.getByRole('radio', { name: 'Dark' })).toBeChecked();
+  expect(await windowOf(second)).toMatchObject({ bounds, minimum: [1024, 640], theme: 'dark' });
   await second.close();
 
   const lost = { x: 90_000, y: 90_000, width: 10, height: 10 };
@@ -95,10 +104,9 @@ test('size, place and theme are remembered', async ({ launch }) => {
 });
 
 test("the window's background is the page's, in both themes", async ({ app, window }) => {
-  await expect(window.getByRole('navigation').first()).toBeVisible();
   const backgrounds = new Set<string>();
-  for (const theme of ['dark', 'light']) {
-    await app.call('host.setTheme', { theme });
+  for (const theme of ['Dark', 'Light'] as const) {
+    await chooseTheme(app, theme);
     await expect(async () => {
       const { background } = await windowOf(app);
       expect(backgrounds).not.toContain(background);
