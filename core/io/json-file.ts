@@ -2,13 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { messageOf } from '#shared/errors.ts';
 import { parseForeignJson, type Json } from '#shared/json.ts';
 import { checkDocumentSize, LimitError } from '#shared/limits.ts';
-
-const utf8 = new TextDecoder('utf-8', { fatal: true });
-
-/** Drops a byte-order mark, and throws on bytes that are not UTF-8. */
-export function decodeText(bytes: Uint8Array): string {
-  return utf8.decode(bytes);
-}
+import { decodeText } from './text.ts';
 
 export function parseJsonBytes(bytes: Uint8Array): Json {
   checkDocumentSize(bytes.length);

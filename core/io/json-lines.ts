@@ -6,7 +6,8 @@ import { parseForeignJson, type Json } from '#shared/json.ts';
 import { LimitError, LIMITS, tooLarge } from '#shared/limits.ts';
 import { collectGarbage } from './collect-garbage.ts';
 import { causeOf } from './file-errors.ts';
-import { decodeText, readJsonFile } from './json-file.ts';
+import { readJsonFile } from './json-file.ts';
+import { decodeText } from './text.ts';
 import { decompressFile } from './zstd-file.ts';
 
 /** In one run. More would only fill memory, since a file's list of problems is cut short. */
@@ -16,7 +17,6 @@ const HUGE_LINE_BYTES = 8 * 2 ** 20;
 const MARK_BYTES = 256;
 const NEWLINE = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
-const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 
 const SPREAD_OUT =
   'A record is spread over several lines, as by a formatter. JSON Lines needs each on one line, as `jq -c` writes them.';
@@ -111,11 +111,11 @@ function parseLine(
   raw: Buffer,
   { offset, newlines }: Pick<LinePosition, 'offset' | 'newlines'>,
 ): JsonLine | null {
-  const start = raw.subarray(0, BYTE_ORDER_MARK.length).equals(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0;
   let end = raw.at(-1) === NEWLINE ? raw.length - 1 : raw.length;
   if (raw[end - 1] === CARRIAGE_RETURN) end -= 1;
-  const bytes = raw.subarray(start, end);
-  const text = decodeText(bytes);
+  const text = decodeText(raw.subarray(0, end));
+  // Counted from the end, which leaves out a byte-order mark as the text does.
+  const bytes = raw.subarray(end - Buffer.byteLength(text), end);
   const content = text.trim();
   if (content === '') return null;
   if (/^\[\s*(\{|$)/.test(text)) throw new Error(AN_ARRAY);

@@ -1,6 +1,7 @@
 // The data file of github.com/pydantic/genai-prices, as far as Stepback uses it.
 import type { MatchLogic } from '@pydantic/genai-prices';
 import { z } from 'zod';
+import { splitMark } from '#core/io/text.ts';
 import { SLOT_MS } from '#core/library/usage-constants.ts';
 import { StepbackError } from '#shared/errors.ts';
 import { oneLine } from '#shared/visible-text.ts';
@@ -91,7 +92,7 @@ export function parsePriceFile(name: string, json: string): ProviderEntry[] {
     new StepbackError('invalid', `${name} is not a genai-prices data file. ${fault} No price was changed.`);
   let file: unknown;
   try {
-    file = JSON.parse(json.replace(/^\uFEFF/, ''));
+    file = JSON.parse(splitMark(json).rest);
   } catch {
     throw refusal('It is not JSON, or it is cut short.');
   }

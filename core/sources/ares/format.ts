@@ -1,4 +1,4 @@
-import { decodeText } from '#core/io/json-file.ts';
+import { decodeText } from '#core/io/text.ts';
 import type { SessionFacts } from '#core/library/contract/updates.ts';
 import type { Notice } from '#shared/model/field.ts';
 import type { SessionStatus } from '#shared/model/session.ts';

@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { decodeText, parseJsonBytes } from '#core/io/json-file.ts';
+import { parseJsonBytes } from '#core/io/json-file.ts';
 import { membersOf, spanAt } from '#core/io/json-spans.ts';
 import { anyJson, anyNumber, fitShape, NEAR, type Fit } from '#core/io/shape.ts';
+import { decodeText } from '#core/io/text.ts';
 import { asObject, type Json } from '#shared/json.ts';
 
 /** codetether's own rule, which also makes an id safe as a file name. */

@@ -1,4 +1,4 @@
-import { decodeText } from '#core/io/json-file.ts';
+import { decodeText } from '#core/io/text.ts';
 import type { History, KeptCheckpoint } from '#core/library/contract/history.ts';
 import { StepbackError } from '#shared/errors.ts';
 import { asObject, parseJson, type JsonObject } from '#shared/json.ts';

@@ -1,4 +1,4 @@
-import { decodeText } from '#core/io/json-file.ts';
+import { decodeText } from '#core/io/text.ts';
 import type { History } from '#core/library/contract/history.ts';
 import type { SessionUpdate } from '#core/library/contract/updates.ts';
 import { parseJsonOrText } from '#shared/json.ts';

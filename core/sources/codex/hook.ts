@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import { realPath } from '#core/io/real-path.ts';
+import { splitMark } from '#core/io/text.ts';
 import { asArray, asObject, asString, type Json } from '#shared/json.ts';
 import type { RequestedCall } from '#shared/model/approval.ts';
 import type { ToolAction } from '#shared/model/item.ts';
@@ -63,7 +64,7 @@ export const hook: Hook = {
   ]),
   settingsFile: (machine) => join(codexHome(machine), 'hooks.json'),
   obstacleIn: (_settings, text) =>
-    text.startsWith('\uFEFF')
+    splitMark(text).mark
       ? 'Codex ignores this file, which starts with a byte-order mark. Save it without one.'
       : null,
   awaitsTrust,

@@ -1,5 +1,5 @@
 // Puts rollout files together again from what the library keeps.
-import { decodeText } from '#core/io/json-file.ts';
+import { decodeText } from '#core/io/text.ts';
 import type { History, KeptRecord } from '#core/library/contract/history.ts';
 import { StepbackError } from '#shared/errors.ts';
 import { asObject, asString, parseJson, type JsonObject } from '#shared/json.ts';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import { decodeText } from '#core/io/json-file.ts';
 import { rewriteJson } from '#core/io/json-spans.ts';
+import { decodeText } from '#core/io/text.ts';
 import { writeNewFile } from '#core/io/whole-file.ts';
 import { StepbackError } from '#shared/errors.ts';
 import type { Guidance } from '#shared/model/field.ts';

@@ -1,6 +1,6 @@
 import { globSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { decodeText } from '#core/io/json-file.ts';
+import { decodeText } from '#core/io/text.ts';
 import type { History } from '#core/library/contract/history.ts';
 import { folderSource, keptBytes } from '../kit/json-folder/source.ts';
 import { noChannel } from '../kit/no-channel.ts';

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { onFile } from '#core/io/file-errors.ts';
-import { decodeText } from '#core/io/json-file.ts';
 import { rewriteJson } from '#core/io/json-spans.ts';
 import { realPath } from '#core/io/real-path.ts';
+import { decodeText } from '#core/io/text.ts';
 import { writeNewFile } from '#core/io/whole-file.ts';
 import { StepbackError } from '#shared/errors.ts';
 import { plural } from '#shared/format.ts';

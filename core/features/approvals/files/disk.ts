@@ -4,11 +4,11 @@ import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { causeOf } from '#core/io/file-errors.ts';
 import { isFolder, stampFile } from '#core/io/file-stamp.ts';
 import { realPath } from '#core/io/real-path.ts';
+import { decodeExactly } from '#core/io/text.ts';
 import { codeOf } from '#shared/errors.ts';
 
 const MAX_KILOBYTES = 512;
 const NETWORK_PATH = /^[/\\]{2}/;
-const UTF8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 export interface Workspace {
   /** The folders that the run works in. A relative path starts from the first. */
@@ -71,7 +71,7 @@ export function readText(path: string): { text: string } | { obstacle: string } 
     let size = 0;
     for (let read = 1; read > 0; size += read) read = readSync(file, bytes, size, bytes.length - size, null);
     if (size === bytes.length) return { obstacle: `It is larger than ${MAX_KILOBYTES} KB.` };
-    const text = UTF8.decode(bytes.subarray(0, size));
+    const text = decodeExactly(bytes.subarray(0, size));
     return text.includes('\0') ? { obstacle: 'It is not UTF-8 text.' } : { text };
   } catch (error) {
     return { obstacle: error instanceof TypeError ? 'It is not UTF-8 text.' : causeOf(error) };

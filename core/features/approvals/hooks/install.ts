@@ -17,6 +17,7 @@ import { structuredPatch } from 'diff';
 import type { EngineContext } from '#core/features/context.ts';
 import { causeOf, onFile } from '#core/io/file-errors.ts';
 import { realPath } from '#core/io/real-path.ts';
+import { decodeExactly, splitMark } from '#core/io/text.ts';
 import { replaceFile } from '#core/io/whole-file.ts';
 import { readSetting, writeSetting, type HookTrace } from '#core/library/agent-settings.ts';
 import type { Hook } from '#core/sources/asking.ts';
@@ -54,11 +55,9 @@ interface Rewrite {
   madeFolder: boolean;
 }
 
-const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
-
 function readText(path: string): string | null {
   try {
-    return utf8.decode(readFileSync(path));
+    return decodeExactly(readFileSync(path));
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return null;
     throw error;
@@ -148,7 +147,7 @@ function rewriteFor(
 }
 
 function diffOf({ before, after }: Rewrite): string {
-  const shown = (text: string | null): string => text?.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n') ?? '';
+  const shown = (text: string | null): string => splitMark(text ?? '').rest.replaceAll('\r\n', '\n');
   return structuredPatch('', '', shown(before), shown(after), '', '', { context: 2 })
     .hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
       `@@ -${oldLines && oldStart},${oldLines} +${newLines && newStart},${newLines} @@`,

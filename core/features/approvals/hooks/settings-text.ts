@@ -1,9 +1,8 @@
 // Adds to and takes from a JSON text by splicing, so that every other byte stays as the user wrote it.
 import { getNodeValue, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
+import { splitMark } from '#core/io/text.ts';
 import type { HookTrace } from '#core/library/agent-settings.ts';
 import type { Json } from '#shared/json.ts';
-
-const BOM = '\uFEFF';
 
 function endOf(node: Node): number {
   return node.offset + node.length;
@@ -20,7 +19,8 @@ function isBlank(text: string | null): boolean {
 /** The agents read plain JSON, so a comment or a trailing comma is a fault here too. */
 function parse(text: string): Node {
   const errors: ParseError[] = [];
-  const root = parseTree(text.replace(/^\uFEFF/, ' '), errors, { disallowComments: true });
+  // Padded, so that every offset is one in `text`.
+  const root = parseTree(splitMark(text).rest.padStart(text.length), errors, { disallowComments: true });
   const [first] = errors;
   if (first) {
     const line = text.slice(0, first.offset).split('\n').length;
@@ -82,7 +82,7 @@ export function withEntry(
 ): { text: string; trace: HookTrace } {
   const newline = original?.includes('\r\n') ? '\r\n' : '\n';
   const text =
-    original === null || isBlank(original) ? `${original?.startsWith(BOM) ? BOM : ''}{}${newline}` : original;
+    original === null || isBlank(original) ? `${splitMark(original ?? '').mark}{}${newline}` : original;
   const { last, depth } = containersOf(text, listAt);
   const [key, ...inner] = listAt.slice(depth);
   const value =

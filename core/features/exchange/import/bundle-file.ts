@@ -86,7 +86,6 @@ export class BundleFile {
     const cursor = this.#cursor;
     const first = cursor.peek();
     if (first === '') throw new Error('It is empty.');
-    if (first === '\xff' || first === '\xfe') throw new Error('This is not UTF-8 text. Save it as UTF-8.');
     if (first !== '{') throw new Error(NOT_A_BUNDLE);
 
     const top = new Map<string, Json>();

@@ -1,13 +1,13 @@
 import { readSync } from 'node:fs';
 import { causeOf } from '#core/io/file-errors.ts';
-import { decodeText } from '#core/io/json-file.ts';
+import { decodeText } from '#core/io/text.ts';
 import { parseJson, type Json } from '#shared/json.ts';
 import { LIMITS } from '#shared/limits.ts';
 
 const WINDOW_BYTES = 2 ** 20;
 const END = -1;
 const [QUOTE, BACKSLASH, COMMA] = [0x22, 0x5c, 0x2c];
-const BYTE_ORDER_MARK = Buffer.from('\ufeff');
+const LAST_ASCII = 0x7f;
 
 const isSpace = (byte: number): boolean => byte === 0x20 || byte === 0x0a || byte === 0x0d || byte === 0x09;
 const opens = (byte: number): boolean => byte === 0x7b || byte === 0x5b;
@@ -26,8 +26,9 @@ export class JsonCursor {
 
   constructor(file: number) {
     this.#file = file;
-    this.#byte();
-    if (this.#window.subarray(0, 3).equals(BYTE_ORDER_MARK)) this.offset = 3;
+    // JSON begins in ASCII. Of what comes first, the decoder drops a byte-order mark and refuses another encoding.
+    while (this.#byte() > LAST_ASCII) this.offset++;
+    if (decodeText(this.#window.subarray(0, this.offset)) !== '') this.offset = 0;
   }
 
   #byte(): number {

@@ -2,7 +2,8 @@ import { endOf } from './finding.ts';
 import { Outline, type PlacedString } from './outline.ts';
 import { closingQuote, unescaped } from './quotes.ts';
 
-const START = /^(?:\ufeff|\xef\xbb\xbf)?\s*(?=[[{"])/;
+/** `\s` takes in a byte-order mark, except in a binary record, which is read a byte to a character. */
+const START = /^(?:\xef\xbb\xbf)?\s*(?=[[{"])/;
 const SCALAR = /-?(?:\d[\d.eE+-]*|Infinity)|true|false|null|NaN/y;
 
 /**

@@ -1,5 +1,6 @@
-import { decodeText, parseJsonBytes } from '#core/io/json-file.ts';
+import { parseJsonBytes } from '#core/io/json-file.ts';
 import { rewriteJson } from '#core/io/json-spans.ts';
+import { decodeText } from '#core/io/text.ts';
 import type { KeptRecord } from '#core/library/contract/history.ts';
 import { asObject, type JsonObject } from '#shared/json.ts';
 

@@ -1,6 +1,7 @@
 import type Database from 'better-sqlite3';
 import { fitsLimit, limited, loaded, type Limited } from '#core/io/foreign-sqlite.ts';
-import { decodeText, parseJsonBytes } from '#core/io/json-file.ts';
+import { parseJsonBytes } from '#core/io/json-file.ts';
+import { decodeText } from '#core/io/text.ts';
 import { asObject, asString, parseJsonOrText, type Json, type JsonObject } from '#shared/json.ts';
 import { checkDocumentSize } from '#shared/limits.ts';
 import { parseStored, withContext, type Stored } from '../checkpoint.ts';

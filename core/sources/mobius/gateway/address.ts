@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { BlockList, isIP } from 'node:net';
 import { onFile } from '#core/io/file-errors.ts';
-import { decodeText } from '#core/io/json-file.ts';
+import { decodeText } from '#core/io/text.ts';
 import { StepbackError } from '#shared/errors.ts';
 import type { Address } from './connection.ts';
 
