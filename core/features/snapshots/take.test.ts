@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { MAX_FILE_BYTES } from '#shared/model/snapshot.ts';
 import { scratchFolder } from '#testing/scratch.ts';
 import { commitAll, userGit, writeFiles } from '#testing/snapshots.ts';
@@ -122,6 +122,17 @@ test('a file that becomes ignored or too large is not taken for deleted', async 
   expect([...(await patchesBetween(before, after)).keys()]).toEqual(['.gitignore']);
   writeFiles(folder, { '.gitignore': '' });
   expect(await textsOf(await take())).toHaveProperty(['a.txt'], 'a');
+});
+
+test('the first pattern of an ignore file counts after a byte-order mark, as it does for git', async () => {
+  const settings = scratchFolder();
+  vi.stubEnv('XDG_CONFIG_HOME', settings);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  writeFiles(settings, { 'git/ignore': '\ufeff*.log\r\n' });
+  const { folder, take } = project({ 'a.js': 'a' });
+  commitAll(folder);
+  writeFiles(folder, { '.git/info/exclude': '\ufeff.env\r\n', '.env': 'KEY', 'a.log': '' });
+  expect(omissionsOf(await take())).toEqual(['ignored .env', 'ignored a.log']);
 });
 
 test('follows an ignore file that ignores itself', async () => {

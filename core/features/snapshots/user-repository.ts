@@ -2,6 +2,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { splitMark } from '#core/io/text.ts';
 import { git, gitLine, type GitOptions } from './git.ts';
 import { namesIn } from './names.ts';
 import { isCheckout } from './workspace.ts';
@@ -55,7 +56,8 @@ export function stampOf(paths: string[]): string {
   return paths.map((path) => statSync(path, { throwIfNoEntry: false })?.ctimeMs).join();
 }
 
+/** Git skips a byte-order mark only at the start of a file, so the joined text must have none inside. */
 export function patternsIn(paths: string[]): string {
   const files = paths.filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
-  return files.map((path) => `${readFileSync(path, 'utf8')}\n`).join('');
+  return files.map((path) => `${splitMark(readFileSync(path, 'utf8')).rest}\n`).join('');
 }
