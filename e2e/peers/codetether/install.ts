@@ -1,12 +1,12 @@
 import { existsSync, globSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { debianPackages, installOnce, runInstaller, TOOLS } from '../../support/peers.ts';
+import { debianPackages, installOnce, runInstaller, TESTS_NEWEST, TOOLS } from '../../support/peers.ts';
 import type { Programs } from './agent.ts';
 
-const VERSION = '4.7.4';
+const VERSION = TESTS_NEWEST ? 'newest' : '4.7.4';
 const INSTALL_ROOT = join(TOOLS, `codetether-agent-${VERSION}`);
 const CODETETHER = join(INSTALL_ROOT, 'bin', 'codetether');
-const TARGET = join(TOOLS, 'cargo-target');
+const TARGET = join(TOOLS, TESTS_NEWEST ? 'cargo-target-newest' : 'cargo-target');
 const LIBRARIES = join(TARGET, 'debug', 'deps');
 const HOST_SOURCE = join(import.meta.dirname, 'host.rs');
 
@@ -24,7 +24,8 @@ async function installCrate(): Promise<void> {
     CARGO_INCREMENTAL: '0',
   };
   const flags = ['--debug', '--locked', '--force', '--root', INSTALL_ROOT];
-  await runInstaller('cargo', ['install', ...flags, `codetether-agent@${VERSION}`], { env });
+  const version = TESTS_NEWEST ? [] : ['--version', VERSION];
+  await runInstaller('cargo', ['install', ...flags, ...version, 'codetether-agent'], { env });
 }
 
 /** The crate takes minutes to compile, so the host links the libraries that installing it left behind. */
@@ -41,6 +42,7 @@ async function buildHost(folder: string): Promise<void> {
 
 export async function installPrograms(): Promise<Programs> {
   if (!existsSync(CODETETHER)) await installCrate();
-  const folder = await installOnce('codetether-host', VERSION + readFileSync(HOST_SOURCE, 'utf8'), buildHost);
+  const name = TESTS_NEWEST ? 'codetether-host-newest' : 'codetether-host';
+  const folder = await installOnce(name, VERSION + readFileSync(HOST_SOURCE, 'utf8'), buildHost);
   return { codetether: CODETETHER, host: join(folder, 'host') };
 }

@@ -31,7 +31,9 @@ export interface Codex {
 /** Gives the folder that holds the program. */
 async function installCodex(dialect: Dialect): Promise<string> {
   const version = RELEASES[dialect];
-  return join(await npmPackages(`codex-${version}`, [`@openai/codex@${version}`]), 'node_modules', '.bin');
+  const release = { old: dialect !== 'paginated' };
+  const folder = await npmPackages(`codex-${version}`, [`@openai/codex@${version}`], release);
+  return join(folder, 'node_modules', '.bin');
 }
 
 function settings(model: ModelServer, overrides: Record<string, string | boolean>): string {

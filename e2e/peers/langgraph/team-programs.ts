@@ -1,35 +1,11 @@
-import { copyFileSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readJson, runNpm } from '../../../scripts/lib/run.js';
-import { installOnce, pythonPackages, ROOT } from '../../support/peers.ts';
-
-const { dependencies, devDependencies } = readJson(ROOT, 'package.json');
-const SHARED = [
-  '@langchain/core',
-  '@langchain/langgraph',
-  '@langchain/langgraph-checkpoint-sqlite',
-  'langchain',
-];
-const MANIFEST = JSON.stringify({
-  private: true,
-  type: 'module',
-  dependencies: {
-    ...Object.fromEntries(SHARED.map((name) => [name, devDependencies[name]])),
-    deepagents: '1.16.2',
-    zod: '4.6.7',
-  },
-  // The version that the saver asks for would have to be compiled.
-  overrides: { 'better-sqlite3': dependencies['better-sqlite3'] },
-});
+import { langgraphPackages, ourLanggraph, pythonPackages } from '../../support/peers.ts';
 
 /** Each installs what `teams` needs in one language, and gives the command that starts it. */
 export const TEAM_PROGRAMS = {
   async js() {
-    const installed = await installOnce('deepagents-js', MANIFEST, async (folder: string) => {
-      mkdirSync(folder);
-      writeFileSync(join(folder, 'package.json'), MANIFEST);
-      await runNpm(['install', '--ignore-scripts', '--prefix', realpathSync(folder)], { cwd: folder });
-    });
+    const installed = await langgraphPackages('deepagents-js', [...ourLanggraph(), 'deepagents@1.16.2']);
     copyFileSync(join(import.meta.dirname, 'teams.ts'), join(installed, 'teams.ts'));
     return [process.execPath, join(installed, 'teams.ts')];
   },

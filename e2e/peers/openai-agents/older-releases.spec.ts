@@ -1,25 +1,26 @@
-// The newest release is tested in `npm test`. These are the ones with another layout of decisions.
+// The releases with another layout of decisions, and the one of `npm test`, for a newer one to take its place.
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { agentProgram, call } from '#testing/openai-agents.ts';
 import { expect, test } from '../../support/fixtures.ts';
 import { npmPackages } from '../../support/peers.ts';
 
+const CURRENT = '0.20.0';
+
 for (const [release, schema, zod] of [
   ['0.3.7', '1.0', 3],
   ['0.8.5', '1.8', 4],
   ['0.14.3', '1.17', 4],
   ['0.15.0', '1.18', 4],
+  [CURRENT, '1.22', 4],
 ]) {
   test(`SDK ${release} runs just what we approved or edited, and continues a fork`, async ({
     cli,
     scratch,
   }) => {
     test.setTimeout(10 * 60_000);
-    const folder = await npmPackages(`openai-agents-${release}`, [
-      `@openai/agents-core@${release}`,
-      `zod@${zod}`,
-    ]);
+    const packages = [`@openai/agents-core@${release}`, `zod@${zod}`];
+    const folder = await npmPackages(`openai-agents-${release}`, packages, { old: release !== CURRENT });
     const sdk = createRequire(join(folder, 'package.json'))('@openai/agents-core');
     sdk.setTracingDisabled(true);
     const program = agentProgram(sdk);

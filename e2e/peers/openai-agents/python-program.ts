@@ -54,10 +54,10 @@ export const test = base.extend<{
   python: async ({ start, cli }, provide, testInfo) => {
     testInfo.setTimeout(15 * 60_000);
     await provide(async (release = NEWEST, options = {}) => {
-      const python = await pythonPackages(`openai-agents-python-${release}`, [
-        `openai-agents==${release}`,
-        `openai==${RELEASES[release].openai}`,
-      ]);
+      const packages = [`openai-agents==${release}`, `openai==${RELEASES[release].openai}`];
+      const python = await pythonPackages(`openai-agents-python-${release}`, packages, {
+        old: release !== NEWEST,
+      });
       const env = { OPENAI_AGENTS_DISABLE_TRACING: '1' };
       return programOn(start(python, [join(import.meta.dirname, 'agent.py')], { env }), options, () =>
         cli('sync'),
