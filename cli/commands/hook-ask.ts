@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { isAttended } from '#core/features/approvals/direct/attendants.ts';
+import { hasViewer } from '#core/features/approvals/direct/viewers.ts';
 import { parseJsonBytes } from '#core/io/json-file.ts';
 import { isAlive, onStopSignal } from '#core/ipc/processes.ts';
 import { Library } from '#core/library/library.ts';
@@ -31,7 +31,7 @@ export async function answer(source: string, libraryPath: string, bytes: Buffer)
   const signal = untilAgentLeaves();
   const library = new Library(libraryPath);
   try {
-    if (!(await isAttended(library))) return;
+    if (!(await hasViewer(library))) return;
     const [hook, { runHook }] = await Promise.all([
       HOOKS.get(source)?.(),
       import('#core/features/approvals/hooks/run.ts'),

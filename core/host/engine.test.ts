@@ -1,9 +1,9 @@
 import { expect, test, vi } from 'vitest';
 import { scratchEngine } from '#testing/engine.ts';
 
-vi.mock('#core/library/approvals/attendants.ts', async (original) => ({
+vi.mock('#core/library/approvals/viewers.ts', async (original) => ({
   ...(await original()),
-  addAttendant() {
+  addViewer() {
     throw new Error('The disk is full.');
   },
 }));

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { AskerWatch, checkAskers } from '#core/features/approvals/direct/askers.ts';
-import { attend } from '#core/features/approvals/direct/attendants.ts';
+import { registerViewer } from '#core/features/approvals/direct/viewers.ts';
 import { requestListener } from '#core/features/approvals/listener.ts';
 import { ownCommand, type EngineContext, type OwnCommand } from '#core/features/context.ts';
 import { exportStream, type ExportStream } from '#core/features/exchange/export.ts';
@@ -150,7 +150,7 @@ export function openEngine(options: EngineOptions): Engine {
     const askers = new AskerWatch(library, context.announce);
     stops.push(stop, () => askers.close());
     const agents = options.attended
-      ? await (await import('#core/features/approvals/attend-agents.ts')).attendAgents(context)
+      ? await (await import('#core/features/approvals/connect-agents.ts')).connectAgents(context)
       : null;
     const followAskers = ({ type }: ApiEvent): void => {
       if (type !== 'changed') return;
@@ -172,7 +172,7 @@ export function openEngine(options: EngineOptions): Engine {
       void keepIndexed();
     });
     await Promise.all([
-      options.attended && attend(library).then((leave) => stops.push(leave)),
+      options.attended && registerViewer(library).then((leave) => stops.push(leave)),
       live.refresh(),
     ]);
     void keepIndexed();

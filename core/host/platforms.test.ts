@@ -7,7 +7,7 @@ import { matchPath } from '#core/features/approvals/rules/path.ts';
 import { whyNotStarted } from '#core/features/resume/program.ts';
 import { realPath } from '#core/io/real-path.ts';
 import { shellLine } from '#core/io/shell.ts';
-import { outlastingLocks } from '#core/io/whole-file.ts';
+import { retryWhileLocked } from '#core/io/whole-file.ts';
 import { beaconAddress } from '#core/ipc/beacon.ts';
 import { projectOf } from '#core/library/write/project.ts';
 import { scratchFolder } from '#testing/scratch.ts';
@@ -90,10 +90,10 @@ test('a socket is a pipe on Windows, and elsewhere has a path that fits', () => 
 
 test('a rename is tried again on Windows alone, and only while the file is held', async () => {
   const failingOnce = (code) => vi.fn().mockRejectedValueOnce(failure(code)).mockResolvedValue(undefined);
-  await expect(outlastingLocks(failingOnce('EPERM'), 'win32')).resolves.toBeUndefined();
-  await expect(outlastingLocks(failingOnce('EEXIST'), 'win32')).rejects.toThrow('EEXIST');
-  await expect(outlastingLocks(failingOnce('EPERM'), 'linux')).rejects.toThrow('EPERM');
-  await expect(outlastingLocks(() => Promise.reject(failure('EBUSY')), 'win32')).rejects.toThrow('EBUSY');
+  await expect(retryWhileLocked(failingOnce('EPERM'), 'win32')).resolves.toBeUndefined();
+  await expect(retryWhileLocked(failingOnce('EEXIST'), 'win32')).rejects.toThrow('EEXIST');
+  await expect(retryWhileLocked(failingOnce('EPERM'), 'linux')).rejects.toThrow('EPERM');
+  await expect(retryWhileLocked(() => Promise.reject(failure('EBUSY')), 'win32')).rejects.toThrow('EBUSY');
 });
 
 test('a resume command that names a batch file is told what to name instead', () => {

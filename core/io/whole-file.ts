@@ -12,7 +12,7 @@ const WRITE_BYTES = 2 ** 16;
 const RETRY_AFTER_MS = [10, 50, 150, 300, 500, 1000];
 
 /** Windows refuses to rename a file, or over one, while a virus scanner or any other program has it open. */
-export async function outlastingLocks(
+export async function retryWhileLocked(
   action: () => Promise<void>,
   platform = process.platform,
 ): Promise<void> {
@@ -58,7 +58,7 @@ async function writeThenPublish(
   } catch (error) {
     throw fileError(path, error);
   } finally {
-    await outlastingLocks(() => rm(temporary, { force: true }));
+    await retryWhileLocked(() => rm(temporary, { force: true }));
   }
 }
 
@@ -67,7 +67,7 @@ export async function writeNewFile(path: string, content: FileContent): Promise<
   await mkdir(dirname(path), { recursive: true }).catch((error: unknown) => {
     throw fileError(dirname(path), error);
   });
-  await writeThenPublish(path, content, 0o600, (temporary) => outlastingLocks(() => link(temporary, path)));
+  await writeThenPublish(path, content, 0o600, (temporary) => retryWhileLocked(() => link(temporary, path)));
 }
 
 /** Creates or replaces a file, whole or not at all. `beforeRename` runs at the last moment, and may throw. */
@@ -77,7 +77,7 @@ export async function replaceFile(
   { mode = 0o600, beforeRename }: { mode?: number; beforeRename?: () => void } = {},
 ): Promise<void> {
   await writeThenPublish(path, content, mode, (temporary) =>
-    outlastingLocks(() => {
+    retryWhileLocked(() => {
       beforeRename?.();
       return rename(temporary, path);
     }),
@@ -88,6 +88,6 @@ export async function replaceFile(
 export async function makeWholeFile(path: string, make: (temporary: string) => void): Promise<void> {
   await writeThenPublish(path, '', 0o600, (temporary) => {
     make(temporary);
-    return outlastingLocks(() => rename(temporary, path));
+    return retryWhileLocked(() => rename(temporary, path));
   });
 }

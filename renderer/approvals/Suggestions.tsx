@@ -2,7 +2,7 @@ import { CheckCheck } from 'lucide-react';
 import { useId, type ReactNode } from 'react';
 import type { Approval, Decision } from '#shared/model/approval.ts';
 import { describeRule } from '#shared/model/rule.ts';
-import { BYPASS_WARNING, describeSaving, type WeighedSuggestion } from '#shared/model/suggestion.ts';
+import { BYPASS_WARNING, describeSaving, type SuggestionWithBypasses } from '#shared/model/suggestion.ts';
 import { ApproveButton } from '../commands/ApproveButton.tsx';
 import { Revealed } from '../content/Revealed.tsx';
 import { Callout } from '../ui/Callout.tsx';
@@ -11,7 +11,7 @@ import { useDrafts, type FormPlace } from './drafts.ts';
 import './suggestions.css';
 
 interface SuggestionViewProps {
-  suggestion: WeighedSuggestion;
+  suggestion: SuggestionWithBypasses;
   disabled: boolean;
   onChoose: () => void;
 }

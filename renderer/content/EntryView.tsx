@@ -7,7 +7,7 @@ import { CopyButton } from '../ui/Button.tsx';
 import { TONE_ICONS } from '../ui/Callout.tsx';
 import { Fold } from '../ui/Fold.tsx';
 import { Code } from './Code.tsx';
-import type { Entry } from '#shared/conversation/entries.ts';
+import type { StepEntry } from '#shared/conversation/entries.ts';
 import { JsonTree } from './JsonTree.tsx';
 import { Markdown } from './Markdown.tsx';
 import { MessageText } from './MessageText.tsx';
@@ -73,7 +73,7 @@ function EventView({ event: { name, level, text, data } }: { event: EventItem })
   );
 }
 
-export function EntryView({ entry, links }: { entry: Entry; links?: ToolLinks }): ReactNode {
+export function EntryView({ entry, links }: { entry: StepEntry; links?: ToolLinks }): ReactNode {
   switch (entry.kind) {
     case 'message':
       return <MessageView message={entry} />;

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { formatCount, formatDuration, formatTime, NOT_RECORDED } from '#shared/format.ts';
 import type { CheckpointDetail } from '#shared/model/checkpoint.ts';
 import type { SessionDetail } from '#shared/model/session.ts';
-import { toEntries, type Entry } from '#shared/conversation/entries.ts';
+import { toEntries, type StepEntry } from '#shared/conversation/entries.ts';
 import { EntryView } from '../content/EntryView.tsx';
 import { FieldGroups } from '../content/Fields.tsx';
 import { SessionLink } from '../content/SessionLink.tsx';
@@ -59,7 +59,7 @@ export function StepTab({ session, step, onSelect, withApprovals }: StepTabProps
     (child) => child.parentCheckpointId === step.id && !callIds.has(child.parentCallId ?? ''),
   );
   const links = { subagents: session.children, edits: useEditedArguments(session.id), onSelect };
-  const show = (entry: Entry, index: number): ReactNode => (
+  const show = (entry: StepEntry, index: number): ReactNode => (
     <EntryView key={index} entry={entry} links={links} />
   );
   return (

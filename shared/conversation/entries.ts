@@ -18,11 +18,11 @@ export interface ToolUse {
   elsewhere: { checkpointId: string; half: 'call' | 'result' } | null;
 }
 
-export type Entry = MessageItem | ReasoningItem | EventItem | ToolUse;
+export type StepEntry = MessageItem | ReasoningItem | EventItem | ToolUse;
 
 /** Lays a step's items out in order, with each result moved up beside its call. */
-export function toEntries(items: Item[], counterparts: Counterpart[]): Entry[] {
-  const entries: Entry[] = [];
+export function toEntries(items: Item[], counterparts: Counterpart[]): StepEntry[] {
+  const entries: StepEntry[] = [];
   const uses = new Map<string, ToolUse>();
   for (const item of items) {
     if (item.kind !== 'tool-call' && item.kind !== 'tool-result') {

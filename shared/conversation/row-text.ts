@@ -3,7 +3,7 @@ import { formatDuration, plural } from '../format.ts';
 import { itemLabel } from '../item-text.ts';
 import type { EventItem, MessageItem } from '../model/item.ts';
 import { visibleText } from '../visible-text.ts';
-import type { Entry } from './entries.ts';
+import type { StepEntry } from './entries.ts';
 import type { Row } from './rows.ts';
 import { toolLine, type ToolLine } from './tool-line.ts';
 
@@ -26,6 +26,6 @@ export function backgroundText(entries: (MessageItem | EventItem)[]): string {
   return visibleText([...new Set(labels)].join(', '));
 }
 
-export function inheritedText(entries: Entry[]): string {
+export function inheritedText(entries: StepEntry[]): string {
   return `Began with ${plural(entries.length, 'earlier item')}`;
 }

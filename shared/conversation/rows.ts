@@ -1,7 +1,7 @@
 // Lays a conversation's steps out as the rows that the window and the HTML export both draw.
 import type { ConversationFilter, ConversationStep } from '../model/conversation.ts';
 import type { EventItem, Item, MessageItem, ReasoningItem } from '../model/item.ts';
-import { toEntries, type Entry, type ToolUse } from './entries.ts';
+import { toEntries, type StepEntry, type ToolUse } from './entries.ts';
 
 type Content =
   /** `continues` if the same agent spoke last. */
@@ -16,7 +16,7 @@ type Content =
   | { kind: 'error'; text: string }
   | { kind: 'compaction'; summaries: MessageItem[] }
   /** The history that the run began with. */
-  | { kind: 'inherited'; entries: Entry[] }
+  | { kind: 'inherited'; entries: StepEntry[] }
   /** A place after the step, for what the caller knows of it. */
   | { kind: 'aside' };
 
@@ -49,7 +49,7 @@ function toolContents(use: ToolUse, inside = false): Content[] {
   return [{ kind: 'tool', use, inside }, ...use.nested.flatMap((each) => toolContents(each, true))];
 }
 
-function contentsOf(entry: Entry): Content[] {
+function contentsOf(entry: StepEntry): Content[] {
   if (entry.kind === 'tool-use') return toolContents(entry);
   if (entry.kind === 'reasoning') return entry.text.trim() ? [{ kind: 'reasoning', reasoning: entry }] : [];
   if (entry.kind === 'event' && entry.level !== 'info') return [{ kind: 'warning', event: entry }];

@@ -2,7 +2,7 @@ import type { Json } from '../json.ts';
 import type { Guidance } from './field.ts';
 import type { ToolAction } from './item.ts';
 import type { Relation } from './session.ts';
-import type { Suggestion, WeighedSuggestion } from './suggestion.ts';
+import type { Suggestion, SuggestionWithBypasses } from './suggestion.ts';
 
 export const APPROVAL_STATES = [
   'pending',
@@ -84,7 +84,7 @@ export interface Approval {
   calls: (Omit<RequestedCall, 'suggestions'> & {
     decision: Decision | null;
     decidedBy?: string;
-    suggestions?: WeighedSuggestion[];
+    suggestions?: SuggestionWithBypasses[];
   })[];
   /** A free-form interrupt's payload, or the agent's reason for asking. */
   question: Json;

@@ -28,7 +28,7 @@ export interface Suggestion {
   native: Json;
 }
 
-export interface WeighedSuggestion extends Suggestion {
+export interface SuggestionWithBypasses extends Suggestion {
   /** The deny rules that could match a call which it covers. Only while the approval is pending. */
   bypasses: Rule[];
 }
@@ -42,7 +42,7 @@ export function describeSaving({ savedIn }: Suggestion): string {
 }
 
 /** One sentence to a line. */
-export function describeSuggestion(suggestion: WeighedSuggestion): string[] {
+export function describeSuggestion(suggestion: SuggestionWithBypasses): string[] {
   const { label, permissions, effect, bypasses } = suggestion;
   return [
     `${label}: ${permissions.join(', ')}.`,

@@ -71,7 +71,7 @@ export async function confirmApproval(context: ApprovalContext, row: ApprovalRow
 }
 
 /** By store, the approvals that a server was asked about, each with its version and the store's revision then. */
-export type Asked = Map<string, Set<string>>;
+export type CheckedApprovals = Map<string, Set<string>>;
 
 /**
  * Confirms every answer on its way through one store. A server is asked again only once the approval or the store
@@ -80,7 +80,7 @@ export type Asked = Map<string, Set<string>>;
 export async function confirmStore(
   context: ApprovalContext,
   storeId: string,
-  asked: Asked,
+  checked: CheckedApprovals,
 ): Promise<string[]> {
   const { library } = context;
   const underWay = [
@@ -91,8 +91,8 @@ export async function confirmStore(
   ];
   const store = findStore(library, storeId);
   const markOf = ({ id, version }: ApprovalRow): string => `${id} ${version} ${store?.revision}`;
-  const [before, now] = [asked.get(storeId), new Set<string>()];
-  if (store && isUrl(store.path)) asked.set(storeId, now);
+  const [before, now] = [checked.get(storeId), new Set<string>()];
+  if (store && isUrl(store.path)) checked.set(storeId, now);
   const moved: string[] = [];
   for (const row of underWay.filter((each) => !isBeingDelivered(each))) {
     const confirmed = before?.has(markOf(row)) ? row : await lookAtChannel(context, row);

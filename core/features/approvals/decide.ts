@@ -18,7 +18,7 @@ import { routeOf, type ApprovalContext } from './channel.ts';
 import { confirmApproval, isBeingDelivered, lookAtChannel } from './confirm.ts';
 import { afterFailure, checkAnswerable, checkTakesValue, withDecision } from './decision-checks.ts';
 import { checkAsker, handOver } from './direct/askers.ts';
-import { noteOnSuggestion } from './suggestions/weigh.ts';
+import { noteOnSuggestion } from './suggestions/bypasses.ts';
 
 export interface DecisionContext extends ApprovalContext {
   actor: string;

@@ -12,7 +12,7 @@ import { localSyncer } from '#core/sync/local-syncer.ts';
 import { adoptOwnStore } from '#core/sync/own-store.ts';
 import type { Json } from '#shared/json.ts';
 import { ask, type AskOptions, type Outcome, type Question } from './direct/ask.ts';
-import { isAttended } from './direct/attendants.ts';
+import { hasViewer } from './direct/viewers.ts';
 import { requestListener } from './listener.ts';
 
 export const gateRequest = z.object({
@@ -83,7 +83,7 @@ export async function askAtGate(
   const { name, arguments: asked, callId, reason, title } = request;
   const cwd = request.cwd ?? process.cwd();
   const where = place(library, request, cwd);
-  if (where.source === stepback.name && !(await isAttended(library)))
+  if (where.source === stepback.name && !(await hasViewer(library)))
     await readJournals(library).catch(() => {});
   const isOwnStep = request.checkpoint === undefined && where.checkpoint !== undefined;
   const question: Question = {

@@ -12,7 +12,7 @@ import type { Approval, Inbox } from '#shared/model/approval.ts';
 import { isUrl } from '#shared/url.ts';
 import { choicesOf } from './decision-checks.ts';
 import { storeWithholdingRule } from './rules/withheld.ts';
-import { weigh } from './suggestions/weigh.ts';
+import { withBypassedRules } from './suggestions/bypasses.ts';
 import { decidersOf } from './trail.ts';
 
 const RECENTLY_FINISHED = 50;
@@ -60,7 +60,7 @@ export function toApproval(library: Library, row: ApprovalRow): Approval {
       ...call,
       ...(suggestions && {
         suggestions: suggestions.map((each) =>
-          row.state === 'pending' ? weigh(library, row, each) : { ...each, bypasses: [] },
+          row.state === 'pending' ? withBypassedRules(library, row, each) : { ...each, bypasses: [] },
         ),
       }),
       decision: decisions[index] ?? null,

@@ -1,14 +1,14 @@
 import { SYNC_ACTOR } from '#core/library/approvals/records.ts';
 import type { RequestListener } from '#core/sync/request-listener.ts';
 import type { ApprovalContext } from './channel.ts';
-import { confirmStore, type Asked } from './confirm.ts';
+import { confirmStore, type CheckedApprovals } from './confirm.ts';
 import { deliver } from './decide.ts';
 import { linkToSteps } from './direct/link.ts';
 import { expireRequests, recordRequests } from './requests.ts';
 
 export function requestListener(context: ApprovalContext): RequestListener {
   const { library } = context;
-  const asked: Asked = new Map();
+  const checked: CheckedApprovals = new Map();
   return {
     sessionWritten(sighting, { missing, requests }) {
       linkToSteps(library, sighting.sessionId);
@@ -19,6 +19,6 @@ export function requestListener(context: ApprovalContext): RequestListener {
       // A refusal is recorded on the approval, and is no fault of the store's.
       for (const row of answered) await deliver({ ...context, actor: SYNC_ACTOR }, row).catch(() => {});
     },
-    passEnded: (storeId) => confirmStore(context, storeId, asked),
+    passEnded: (storeId) => confirmStore(context, storeId, checked),
   };
 }

@@ -18,7 +18,7 @@ import type { Sighting } from '#core/sync/request-listener.ts';
 import type { ApprovalState } from '#shared/model/approval.ts';
 import { choicesOf } from './decision-checks.ts';
 import { standingObjections } from './objections.ts';
-import { ruleOn } from './rules/apply.ts';
+import { applyRules } from './rules/apply.ts';
 
 export const STORE_REMOVED = 'Its store was removed from Stepback.';
 const ENDED: ApprovalState[] = ['applied', 'resolved-elsewhere', 'expired', 'abandoned'];
@@ -89,7 +89,7 @@ export function recordRequests(
         detail: 'The agent no longer asks this.',
       });
     }
-    return asked.map((row) => ruleOn(library, row)).filter(({ state }) => state === 'decided');
+    return asked.map((row) => applyRules(library, row)).filter(({ state }) => state === 'decided');
   });
 }
 

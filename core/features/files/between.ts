@@ -5,14 +5,14 @@ import type { FileReader } from './file-reader.ts';
 import { recordedBetween, type Difference, type Side } from './recorded-between.ts';
 import { scopeOf, type Scope } from './scope.ts';
 import { hunksOf } from './snapshotted.ts';
-import type { Span } from './tree-changes.ts';
+import type { SnapshotPair } from './tree-changes.ts';
 
 /** Each id is a checkpoint's, or a session's for its head. */
-export class Between {
+export class FileComparison {
   readonly #reader: FileReader;
   readonly #left: Scope;
   readonly #right: Scope;
-  readonly #span: Span | null;
+  readonly #span: SnapshotPair | null;
 
   constructor(reader: FileReader, { left, right }: { left: string; right: string }) {
     this.#reader = reader;

@@ -12,8 +12,15 @@ import type { RecordedEdit } from './recorded-edits.ts';
 import { recordedPatch } from './recorded-patch.ts';
 import { byPath, composeTrack, eachEdit, recordedFiles, tracksOf, type Track } from './recorded.ts';
 import { placeOf, scopeOf, type Scope } from './scope.ts';
-import { coverageOf, type Coverage, type Stride } from './snapshot-steps.ts';
-import { hunksOf, lostFiles, runsOf, snapshottedFile, snapshottedPatch, type Run } from './snapshotted.ts';
+import { coverageOf, type Coverage, type Interval } from './snapshot-steps.ts';
+import {
+  chainsOf,
+  hunksOf,
+  lostFiles,
+  snapshottedFile,
+  snapshottedPatch,
+  type ChangeChain,
+} from './snapshotted.ts';
 
 export class Changes {
   readonly #reader: FileReader;
@@ -30,9 +37,9 @@ export class Changes {
 
   /** The edits that no snapshot shows. */
   async edits(): Promise<RecordedEdit[]> {
-    const { strides, gaps, last } = this.coverage;
+    const { intervals, gaps, last } = this.coverage;
     const edits = await this.#reader.editsOf(this.scope.session);
-    if (!last || (strides.length === 0 && gaps.size > 0)) return edits;
+    if (!last || (intervals.length === 0 && gaps.size > 0)) return edits;
     const steps = this.#reader.stepsOf(this.scope.session);
     return edits.filter(({ place, path: whole }) => {
       const step = steps[place?.position ?? -1];
@@ -43,7 +50,7 @@ export class Changes {
   }
 
   async #tracks(): Promise<Track[]> {
-    const omitted = this.coverage.strides[0]?.before.omitted ?? [];
+    const omitted = this.coverage.intervals[0]?.before.omitted ?? [];
     const edits = await this.edits();
     await this.#reader.pace();
     return tracksOf(
@@ -53,42 +60,44 @@ export class Changes {
     );
   }
 
-  #strides(by: Stride['by']): Stride[] {
-    return this.coverage.strides.filter((stride) => stride.by === by);
+  #intervals(by: Interval['by']): Interval[] {
+    return this.coverage.intervals.filter((interval) => interval.by === by);
   }
 
-  #runs(by: Stride['by']): Promise<Map<string, Run[]>> {
-    return runsOf(this.#strides(by));
+  #chains(by: Interval['by']): Promise<Map<string, ChangeChain[]>> {
+    return chainsOf(this.#intervals(by));
   }
 
   #isShared(): boolean {
-    const strides = this.#strides('agent').filter(({ before, after }) => before.tree !== after.tree);
-    const root = strides.at(-1)?.after.root;
+    const intervals = this.#intervals('agent').filter(({ before, after }) => before.tree !== after.tree);
+    const root = intervals.at(-1)?.after.root;
     const others = root ? hookedWorkIn(this.#reader.library, root, this.scope.session.id) : [];
     return others.some(({ from, to }) =>
-      strides.some(({ before, after }) => after.root === root && from < after.at && to > before.at),
+      intervals.some(({ before, after }) => after.root === root && from < after.at && to > before.at),
     );
   }
 
   async files(): Promise<ChangedFile[]> {
-    const files = new Map([...(await this.#runs('agent'))].map((runs) => [runs[0], snapshottedFile(runs)]));
+    const files = new Map(
+      [...(await this.#chains('agent'))].map((chains) => [chains[0], snapshottedFile(chains)]),
+    );
     for (const file of await recordedFiles(this.#reader, await this.#tracks(), this.workspace)) {
       await this.#reader.pace();
       const other = files.get(file.path);
       const sums = other && { added: other.added + file.added, removed: other.removed + file.removed };
       files.set(file.path, { ...file, ...(sums && { ...other, ...sums, net: false }) });
     }
-    for (const file of await lostFiles(this.#strides('agent'))) files.set(file.path, file);
+    for (const file of await lostFiles(this.#intervals('agent'))) files.set(file.path, file);
     return [...files.values()].sort(byPath);
   }
 
   async userFiles(): Promise<ChangedFile[]> {
-    return [...(await this.#runs('user'))].map(snapshottedFile).sort(byPath);
+    return [...(await this.#chains('user'))].map(snapshottedFile).sort(byPath);
   }
 
   #start(): StepPlace | null {
     const { session, isOnLine } = this.scope;
-    const first = this.coverage.strides.find(
+    const first = this.coverage.intervals.find(
       ({ by, before, after }) => by === 'agent' && before.tree !== after.tree,
     );
     const steps = first ? this.#reader.stepsOf(session).slice(0, first.position) : [];
@@ -112,9 +121,9 @@ export class Changes {
     };
   }
 
-  async diff(path: string, by: Stride['by']): Promise<FileDiff> {
+  async diff(path: string, by: Interval['by']): Promise<FileDiff> {
     const [reader, parts]: [FileReader, FileDiff] = [this.#reader, []];
-    for (const { span, position } of (await this.#runs(by)).get(path) ?? []) {
+    for (const { span, position } of (await this.#chains(by)).get(path) ?? []) {
       const step = stepAt(reader.library, this.scope.session, position)?.step ?? position;
       parts.push({ hunks: await hunksOf(span, path), step });
     }
@@ -126,17 +135,17 @@ export class Changes {
   }
 
   async patch(): Promise<{ patch: Buffer; leftOut: string[] }> {
-    const { strides, gaps } = this.coverage;
+    const { intervals, gaps } = this.coverage;
     const tracks = await this.#tracks();
-    if (strides.length === 0) return recordedPatch(this.#reader, tracks, this.workspace);
+    if (intervals.length === 0) return recordedPatch(this.#reader, tracks, this.workspace);
     if (gaps.size > 0) {
       throw new StepbackError(
         'unsupported',
         `No true patch can be made: ${plural(gaps.size, 'step')} among these had no snapshot. Ask for one step at a time, or for those after the last such step.`,
       );
     }
-    const lost = (await lostFiles(this.#strides('agent'))).map(({ path }) => path);
+    const lost = (await lostFiles(this.#intervals('agent'))).map(({ path }) => path);
     const leftOut = [...new Set([...tracks.map(({ path }) => pathIn(this.workspace, path)), ...lost])];
-    return { patch: await snapshottedPatch(await this.#runs('agent')), leftOut };
+    return { patch: await snapshottedPatch(await this.#chains('agent')), leftOut };
   }
 }

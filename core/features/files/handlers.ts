@@ -10,7 +10,7 @@ import { SNAPSHOT_HOOKS } from '#core/sources/snapshot-hooks.ts';
 import type { Handlers } from '#shared/api.ts';
 import type { FILE_METHODS } from '#shared/api/files.ts';
 import { totalsOf, type FileTotals } from '#shared/model/files.ts';
-import { Between } from './between.ts';
+import { FileComparison } from './between.ts';
 import { Changes } from './changes.ts';
 import { listCommands } from './commands.ts';
 import { FileReader } from './file-reader.ts';
@@ -42,12 +42,12 @@ export function fileHandlers(context: EngineContext): Handlers<keyof typeof FILE
 
   return {
     'files.list': (steps) => new Changes(reader(), steps).list(),
-    'files.between': (steps) => new Between(reader(), steps).list(),
+    'files.between': (steps) => new FileComparison(reader(), steps).list(),
     async 'files.totals'({ of }) {
       const current = reader();
       const all = of.map((steps) => new Changes(current, steps));
       // One run of git for them all.
-      await treeChanges(all.flatMap(({ coverage }) => coverage.strides));
+      await treeChanges(all.flatMap(({ coverage }) => coverage.intervals));
       const totals: FileTotals[] = [];
       for (const changes of all) {
         totals.push(totalsOf({ files: await changes.files(), complete: changes.coverage.complete }));
@@ -57,7 +57,7 @@ export function fileHandlers(context: EngineContext): Handlers<keyof typeof FILE
     },
     'files.notes': ({ ids }) => stepNotes(reader(), ids),
     'files.diff': ({ of, path, by }) =>
-      ('id' in of ? new Changes(reader(), of) : new Between(reader(), of)).diff(path, by),
+      ('id' in of ? new Changes(reader(), of) : new FileComparison(reader(), of)).diff(path, by),
     async 'files.patch'(steps) {
       const { patch, leftOut } = await new Changes(reader(), steps).patch();
       return { base64: patch.toString('base64'), leftOut };

@@ -10,19 +10,19 @@ import { placeOf } from './scope.ts';
 import { kindOf } from './snapshotted.ts';
 import { treeChanges } from './tree-changes.ts';
 
-type Happening = Omit<FileEvent, 'step' | 'at' | 'preview'> & { position: number };
+type UnplacedEvent = Omit<FileEvent, 'step' | 'at' | 'preview'> & { position: number };
 
-async function recorded(changes: Changes, path: string): Promise<Happening[]> {
+async function recorded(changes: Changes, path: string): Promise<UnplacedEvent[]> {
   const { scope, workspace } = changes;
-  const happenings: Happening[] = [];
+  const events: UnplacedEvent[] = [];
   for (const edit of editsOnLine(await changes.edits(), scope)) {
     const { place, kind, added, removed, movedFrom, record } = edit;
     if (!place || !pathsOf(edit).some((each) => pathIn(workspace, each) === path)) continue;
     const isGone = kind === 'delete' || pathIn(workspace, edit.path) !== path;
     const isNew =
-      movedFrom !== null || (kind === 'write' && (happenings.at(-1)?.change ?? 'deleted') === 'deleted');
+      movedFrom !== null || (kind === 'write' && (events.at(-1)?.change ?? 'deleted') === 'deleted');
     const by = record.session.id === scope.session.id ? 'agent' : 'subagent';
-    happenings.push({
+    events.push({
       position: place.position,
       change: isGone ? 'deleted' : isNew ? 'added' : 'modified',
       added,
@@ -30,12 +30,12 @@ async function recorded(changes: Changes, path: string): Promise<Happening[]> {
       by,
     });
   }
-  return happenings;
+  return events;
 }
 
-async function snapshotted({ coverage: { strides } }: Changes, path: string): Promise<Happening[]> {
-  const changes = await treeChanges(strides);
-  return strides.flatMap(({ position, by, isBridge }, index) => {
+async function snapshotted({ coverage: { intervals } }: Changes, path: string): Promise<UnplacedEvent[]> {
+  const changes = await treeChanges(intervals);
+  return intervals.flatMap(({ position, by, isBridge }, index) => {
     const change = changes[index]?.find((each) => each.path === path);
     return change
       ? {
@@ -56,8 +56,8 @@ export async function fileHistory(
   { id, branch, path, offset, limit }: CheckedInput<'files.history'>,
 ): Promise<Page<FileEvent>> {
   const changes = new Changes(reader, { id, branch, first: 0 });
-  const happenings = [...(await recorded(changes, path)), ...(await snapshotted(changes, path))];
-  const rows = happenings
+  const events = [...(await recorded(changes, path)), ...(await snapshotted(changes, path))];
+  const rows = events
     .sort((left, right) => left.position - right.position)
     .reverse()
     .slice(offset, offset + limit)
@@ -67,5 +67,5 @@ export async function fileHistory(
       const preview = (step.givenPreview ?? step.preview).replaceAll(`${changes.workspace}/`, '');
       return { ...event, step: placeOf(step), at: step.at, preview };
     });
-  return { total: happenings.length, rows };
+  return { total: events.length, rows };
 }

@@ -7,7 +7,7 @@ import { notedStamp, writeSnapshotChanges } from '#core/library/write/snapshot-c
 import { namesText } from '#shared/files-text.ts';
 import { plural } from '#shared/format.ts';
 import { oneLine } from '#shared/visible-text.ts';
-import { readSnapshotSteps, strideOf } from './snapshot-steps.ts';
+import { intervalOf, readSnapshotSteps } from './snapshot-steps.ts';
 import { lostFiles } from './snapshotted.ts';
 import { treeChanges } from './tree-changes.ts';
 
@@ -15,8 +15,8 @@ const EVIDENCE_LENGTH = 300;
 
 async function noteSession({ library }: EngineContext, session: SessionRow, stamp: string): Promise<boolean> {
   const steps = readSnapshotSteps(library, session).flatMap((step) => {
-    const stride = step.by === 'agent' && strideOf(step);
-    return stride ? { ...stride, id: step.checkpointId } : [];
+    const interval = step.by === 'agent' && intervalOf(step);
+    return interval ? { ...interval, id: step.checkpointId } : [];
   });
   const changes = await treeChanges(steps);
   const notes = await Array.fromAsync(steps, async (step, index) => {

@@ -9,7 +9,7 @@ import type { FileReader } from './file-reader.ts';
 import { isAbsolute, pathIn, wholePath } from './paths.ts';
 import { pathsOf } from './recorded-edits.ts';
 import { ownStart } from './scope.ts';
-import { strideOf } from './snapshot-steps.ts';
+import { intervalOf } from './snapshot-steps.ts';
 import { treeChanges } from './tree-changes.ts';
 
 /** A session that stopped longer ago than this is no longer in anyone's way. */
@@ -27,13 +27,13 @@ async function changedBy(reader: FileReader, session: SessionRow): Promise<Set<s
   const { library } = reader;
   const first = ownStart(library, session);
   const edits = (await reader.editsOf(session)).filter(({ place }) => (place?.position ?? first) >= first);
-  const strides = reader
+  const intervals = reader
     .stepsOf(session)
     .slice(first)
-    .flatMap((step) => (step.by === 'agent' && strideOf(step)) || []);
-  const start = strides[0]?.before;
+    .flatMap((step) => (step.by === 'agent' && intervalOf(step)) || []);
+  const start = intervals[0]?.before;
   const work = start ? workIn(library, start.root, start.at, session.id) : [];
-  const alone = strides.filter(
+  const alone = intervals.filter(
     ({ before, after }) => !work.some(({ from, to }) => from < after.at && to > before.at),
   );
   const snapshotted = (await treeChanges(alone))

@@ -80,7 +80,7 @@ export function byPath(left: { path: string }, right: { path: string }): number 
 }
 
 /** Whether one edit says all that there is to say: it may not show the text that it replaced or deleted. */
-function speaksForItself({ origin, isOpaque, edits: [edit, other] }: Track): boolean {
+function isOneExactEdit({ origin, isOpaque, edits: [edit, other] }: Track): boolean {
   const hidesText = edit?.kind === 'write' ? origin !== null : edit?.kind === 'delete' && edit.removed === 0;
   return !other && !hidesText && !isOpaque;
 }
@@ -90,7 +90,7 @@ export async function recordedFiles(
   tracks: Track[],
   workspace: string | null,
 ): Promise<ChangedFile[]> {
-  const toRead = tracks.reduce((sum, track) => sum + (speaksForItself(track) ? 0 : track.edits.length), 0);
+  const toRead = tracks.reduce((sum, track) => sum + (isOneExactEdit(track) ? 0 : track.edits.length), 0);
   const files = new Map<string, ChangedFile>();
   const add = (whole: string, change: FileChangeKind, rest: Omit<ChangedFile, 'path' | 'change'>): void => {
     const path = pathIn(workspace, whole);
@@ -107,7 +107,7 @@ export async function recordedFiles(
     if (origin !== null && origin !== path) add(origin, 'deleted', { added: 0, removed: 0, net: true });
   for (const track of tracks) {
     const { origin, path, exists, edits } = track;
-    const isPlain = speaksForItself(track);
+    const isPlain = isOneExactEdit(track);
     await reader.pace();
     const diff = isPlain || toRead > MOST_COMPOSED ? undefined : await composeTrack(reader, track);
     const isMoved = origin !== null && origin !== path;

@@ -6,7 +6,7 @@ import type { Library } from '#core/library/library.ts';
 import { stepOutlines, type Place } from '#core/library/read/files.ts';
 import type { ToolMark } from '#shared/model/checkpoint.ts';
 import { isInScope, type Scope } from './scope.ts';
-import type { Span } from './tree-changes.ts';
+import type { SnapshotPair } from './tree-changes.ts';
 
 export interface SnapshotStep extends StepSnapshots, Place {
   isPrompt: boolean;
@@ -15,7 +15,7 @@ export interface SnapshotStep extends StepSnapshots, Place {
 }
 
 /** From one snapshot to the next. */
-export interface Stride extends Span {
+export interface Interval extends SnapshotPair {
   by: StepSnapshots['by'];
   /** Of the step that ends it. */
   position: number;
@@ -24,8 +24,8 @@ export interface Stride extends Span {
 }
 
 export interface Coverage {
-  strides: Stride[];
-  /** The positions of the steps whose tools' work no stride has. */
+  intervals: Interval[];
+  /** The positions of the steps whose tools' work no interval has. */
   gaps: Set<number>;
   /** How many steps lack a snapshot, bridged or not. */
   unseen: number;
@@ -33,7 +33,7 @@ export interface Coverage {
   complete: boolean;
 }
 
-function spanOf(before: Snapshot | null, after: Snapshot | null): Span | null {
+function spanOf(before: Snapshot | null, after: Snapshot | null): SnapshotPair | null {
   return before && after && before.gitDir === after.gitDir ? { before, after } : null;
 }
 
@@ -53,7 +53,7 @@ export function readSnapshotSteps(library: Library, session: SessionRow): Snapsh
   });
 }
 
-export function strideOf({ before, after, by, position }: SnapshotStep): Stride | null {
+export function intervalOf({ before, after, by, position }: SnapshotStep): Interval | null {
   const span = spanOf(before, after);
   return span && { ...span, by, position, isBridge: false };
 }
@@ -61,7 +61,7 @@ export function strideOf({ before, after, by, position }: SnapshotStep): Stride 
 /** A missed snapshot is bridged by the ones on either side, if both are among these steps and in one turn. */
 export function coverageOf(all: SnapshotStep[], scope: Scope): Coverage {
   const steps = all.slice(scope.first, scope.last + 1).filter((step) => isInScope(scope, step));
-  const [strides, gaps]: [Stride[], Set<number>] = [[], new Set()];
+  const [intervals, gaps]: [Interval[], Set<number>] = [[], new Set()];
   let open: { before: Snapshot; positions: number[] } | null = null;
   for (const step of steps) {
     const { before, after, position, isUnseen } = step;
@@ -71,12 +71,14 @@ export function coverageOf(all: SnapshotStep[], scope: Scope): Coverage {
     open?.positions.push(position);
     const bridge = open && open.before.root === after?.root && spanOf(open.before, after);
     if (bridge) for (const each of open?.positions ?? []) gaps.delete(each);
-    const stride = bridge ? { ...bridge, by: 'agent' as const, position, isBridge: true } : strideOf(step);
-    if (stride) strides.push(stride);
+    const interval = bridge
+      ? { ...bridge, by: 'agent' as const, position, isBridge: true }
+      : intervalOf(step);
+    if (interval) intervals.push(interval);
     if (after) open = null;
   }
   const unseen = steps.filter(({ isUnseen }) => isUnseen).length;
   const last = steps.findLast(({ after }) => after)?.after ?? null;
   const complete = all.length > 0 && unseen === 0 && (last !== null || steps.length === 0);
-  return { strides, gaps, unseen, last, complete };
+  return { intervals, gaps, unseen, last, complete };
 }

@@ -5,7 +5,7 @@ import { DEADLINE_MS } from '#shared/model/snapshot.ts';
 import type { FileReader } from './file-reader.ts';
 import { pathIn } from './paths.ts';
 import { pathsOf } from './recorded-edits.ts';
-import { strideOf, type SnapshotStep } from './snapshot-steps.ts';
+import { intervalOf, type SnapshotStep } from './snapshot-steps.ts';
 import { kindOf, lostFiles } from './snapshotted.ts';
 import { treeChanges } from './tree-changes.ts';
 
@@ -29,20 +29,20 @@ export async function stepNotes(reader: FileReader, ids: string[]): Promise<(Ste
   const steps = ids.map((id) => {
     const { session, checkpoint } = requireStep(reader.library, id);
     const step = reader.stepsOf(session)[checkpoint.position];
-    return { session, step, stride: step && strideOf(step) };
+    return { session, step, interval: step && intervalOf(step) };
   });
-  const strides = steps.flatMap(({ stride }) => stride ?? []);
-  const changes = (await treeChanges(strides)).values();
+  const intervals = steps.flatMap(({ interval }) => interval ?? []);
+  const changes = (await treeChanges(intervals)).values();
   const notes: (StepNote | null)[] = [];
-  for (const { session, step, stride } of steps) {
-    if (!stride) {
+  for (const { session, step, interval } of steps) {
+    if (!interval) {
       notes.push(step ? lackOf(session, step) : null);
       continue;
     }
     const own = (await reader.editsOf(session)).filter(
-      ({ place, record }) => place?.position === stride.position && record.session.id === session.id,
+      ({ place, record }) => place?.position === interval.position && record.session.id === session.id,
     );
-    const roots = [reader.workspaceOf(session), stride.after.root];
+    const roots = [reader.workspaceOf(session), interval.after.root];
     const shown = new Set(own.flatMap(pathsOf).flatMap((path) => roots.map((root) => pathIn(root, path))));
     const files = (changes.next().value ?? [])
       .filter(({ path }) => !shown.has(path))
@@ -53,12 +53,12 @@ export async function stepNotes(reader: FileReader, ids: string[]): Promise<(Ste
         removed: change.removed,
         net: true,
       }));
-    if (stride.by === 'agent') files.unshift(...(await lostFiles([stride])));
+    if (interval.by === 'agent') files.unshift(...(await lostFiles([interval])));
     const deleted = files.filter(({ change }) => change === 'deleted').length;
     const counts = { deleted, changed: files.length - deleted };
     notes.push(
       files.length > 0
-        ? { type: 'changes', by: stride.by, ...counts, files: files.slice(0, FILES_NAMED) }
+        ? { type: 'changes', by: interval.by, ...counts, files: files.slice(0, FILES_NAMED) }
         : null,
     );
   }

@@ -9,7 +9,7 @@ const PAIRS_AT_ONCE = 500;
 const MOST_REMEMBERED = 200_000;
 
 /** Two snapshots in one git directory. */
-export interface Span {
+export interface SnapshotPair {
   before: Snapshot;
   after: Snapshot;
 }
@@ -26,7 +26,7 @@ export interface TreeChange extends LineCounts {
 const remembered = new Map<string, TreeChange[]>();
 let rememberedChanges = 0;
 
-function pairOf({ before, after }: Span): string {
+function pairOf({ before, after }: SnapshotPair): string {
   return `${before.tree} ${after.tree}`;
 }
 
@@ -61,7 +61,7 @@ function remember(pair: string, changes: TreeChange[]): void {
 }
 
 /** For each span, the changes to the files that both its snapshots speak for. */
-export async function treeChanges(spans: Span[]): Promise<TreeChange[][]> {
+export async function treeChanges(spans: SnapshotPair[]): Promise<TreeChange[][]> {
   const differing = spans.filter(({ before, after }) => before.tree !== after.tree);
   const known = new Map(differing.map(pairOf).map((pair) => [pair, remembered.get(pair)]));
   const unknown = differing.filter((span) => !known.get(pairOf(span)));

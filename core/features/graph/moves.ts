@@ -5,7 +5,7 @@ import type { GraphStep, Route } from '#shared/model/graph.ts';
 
 export type StepColumns = Pick<CheckpointRow, 'node' | 'next' | 'graph'>;
 
-export interface Place {
+export interface Nesting {
   /** The subgraphs around a step, the outermost first. */
   within: string[];
   /** The last of them is a subagent. It is drawn inside the node that called it, and is no task of its own. */
@@ -23,7 +23,7 @@ export interface Move {
 }
 
 /** A namespace is `node:task`, with a bar between levels. A bare number counts the calls of one task. */
-export function placeOf({ namespace, subgraph }: Pick<CheckpointRow, 'namespace' | 'subgraph'>): Place {
+export function nestingOf({ namespace, subgraph }: Pick<CheckpointRow, 'namespace' | 'subgraph'>): Nesting {
   const names = subgraph?.replaceAll(':', ' ').split(' › ') ?? [];
   const levels = namespace
     .split('|')
@@ -38,15 +38,16 @@ export function nodeId(within: string[], name: string): string {
 }
 
 const nextOf = ({ next }: StepColumns): string[] => JSON.parse(next) as string[];
-const toldBy = ({ graph }: StepColumns): GraphStep | null => JSON.parse(graph ?? 'null') as GraphStep | null;
+const graphStepOf = ({ graph }: StepColumns): GraphStep | null =>
+  JSON.parse(graph ?? 'null') as GraphStep | null;
 
 /** `parent` is the step before it in the same run of the same graph. */
 export function moveOf(
-  { within, inSubagent }: Place,
+  { within, inSubagent }: Nesting,
   step: StepColumns,
   parent: StepColumns | undefined,
 ): Move {
-  const [told, next, planned] = [toldBy(step), nextOf(step), parent ? nextOf(parent) : []];
+  const [told, next, planned] = [graphStepOf(step), nextOf(step), parent ? nextOf(parent) : []];
   const move = { within, next, finished: told?.finished ?? [], endsSubagent: false };
   if (step.node === null) return { ...move, ran: [], routes: [] };
   // A format that does not say what runs next runs one node after another.
@@ -63,7 +64,8 @@ export function moveOf(
 /** The nodes that wait or have failed at a step that does. */
 export function stoppedAt(step: CheckpointRow, state: 'waiting' | 'failed'): string[] {
   const next = nextOf(step);
-  const named = state === 'failed' ? failedNodes({ error: step.error, next }) : (toldBy(step)?.waiting ?? []);
+  const named =
+    state === 'failed' ? failedNodes({ error: step.error, next }) : (graphStepOf(step)?.waiting ?? []);
   if (named.length > 0) return named;
   const [only, another] = new Set(next.length > 0 ? next : [step.node]);
   return only && another === undefined ? [only] : [];

@@ -1,7 +1,7 @@
 import type { CheckpointRow, SessionRow } from '#core/library/history-schema.ts';
 import type { Library } from '#core/library/library.ts';
 import { readFailedRows, readWaitingRows } from '#core/library/read/graph-rows.ts';
-import { placeOf, stoppedAt } from './moves.ts';
+import { nestingOf, stoppedAt } from './moves.ts';
 
 /** A node that waits or has failed, and the step that shows it. */
 export interface Stop {
@@ -15,7 +15,7 @@ export interface Stop {
 export function readStops(library: Library, session: SessionRow): Stop[] {
   const stopsIn = (rows: CheckpointRow[], state: Stop['state']): Stop[] =>
     rows.flatMap((row) => {
-      const { within } = placeOf(row);
+      const { within } = nestingOf(row);
       return stoppedAt(row, state).map((name) => ({ state, within, name, position: row.position }));
     });
   return [

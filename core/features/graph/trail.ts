@@ -5,14 +5,14 @@ import type { Library } from '#core/library/library.ts';
 import { readGraphRows } from '#core/library/read/graph-rows.ts';
 import { requireSessionOrStep } from '#core/library/read/lookup.ts';
 import { findStore } from '#core/library/stores.ts';
-import { moveOf, placeOf, type Move, type Place, type StepColumns } from './moves.ts';
+import { moveOf, nestingOf, type Move, type Nesting, type StepColumns } from './moves.ts';
 
 /** A step is read again while it is among the last, since the writes that made it may be saved after it. */
 const UNSETTLED_STEPS = 100;
 const STEPS_AT_A_TIME = 5000;
 
 /** Shared by all the steps that did the same. */
-interface Kind extends StepColumns {
+interface StepKind extends StepColumns {
   move: Move;
 }
 
@@ -21,14 +21,14 @@ export interface TrailStep {
   parent: number;
   /** It begins a run of a subgraph. */
   enters: boolean;
-  kind: Kind;
+  kind: StepKind;
   branch: number;
 }
 
 class Trail {
   /** By position. */
   readonly steps: TrailStep[] = [];
-  readonly #kinds = new Map<string, Kind>();
+  readonly #kinds = new Map<string, StepKind>();
   readonly #namespaces = new Map<number, string>();
   /** The first step that is not settled. If it has moved, steps were added or dropped before it. */
   #anchor: { position: number; id: string } | undefined;
@@ -50,7 +50,7 @@ class Trail {
       const above = steps[parent];
       const enters = above !== undefined && this.#namespaces.get(above.branch) !== namespace;
       const kind = this.#kindOf(
-        placeOf({ namespace, subgraph }),
+        nestingOf({ namespace, subgraph }),
         { node, next, graph },
         enters ? undefined : above?.kind,
       );
@@ -62,9 +62,9 @@ class Trail {
     return rows.length < STEPS_AT_A_TIME;
   }
 
-  #kindOf(place: Place, step: StepColumns, parent: StepColumns | undefined): Kind {
-    const key = JSON.stringify([place, step.node, step.next, step.graph, parent?.node, parent?.next]);
-    const kind = this.#kinds.get(key) ?? { ...step, move: moveOf(place, step, parent) };
+  #kindOf(nesting: Nesting, step: StepColumns, parent: StepColumns | undefined): StepKind {
+    const key = JSON.stringify([nesting, step.node, step.next, step.graph, parent?.node, parent?.next]);
+    const kind = this.#kinds.get(key) ?? { ...step, move: moveOf(nesting, step, parent) };
     this.#kinds.set(key, kind);
     return kind;
   }

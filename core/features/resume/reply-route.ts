@@ -1,6 +1,6 @@
 // How a prompt would reach a session's agent, or why it cannot.
 import { createHash } from 'node:crypto';
-import { isAttended } from '#core/features/approvals/direct/attendants.ts';
+import { hasViewer } from '#core/features/approvals/direct/viewers.ts';
 import type { EngineContext } from '#core/features/context.ts';
 import { isFolder } from '#core/io/file-stamp.ts';
 import { realPath } from '#core/io/real-path.ts';
@@ -64,7 +64,7 @@ async function hookWarnings(context: EngineContext, source: Source, machine: Mac
       `Its hook is not trusted yet, so ${outcome} Start ${label} in a terminal once, and trust the hook there.`,
     ];
   if (installed)
-    return (await isAttended(context.library))
+    return (await hasViewer(context.library))
       ? []
       : [`No window or \`serve\` is open to show its requests, so ${outcome}`];
   return path === hook.settingsFile(context.machine)

@@ -16,7 +16,7 @@ import { StepbackError } from '#shared/errors.ts';
 import type { PlannedFile, SkippedFile } from '#shared/model/rewind.ts';
 import { OMISSION_REASONS } from '#shared/model/snapshot.ts';
 import type { Intent, Verdicts } from './intent.ts';
-import { aliasTest, folded } from './spelling.ts';
+import { aliasChecker, folded } from './spelling.ts';
 import {
   foldersFor,
   isFolderPath,
@@ -125,7 +125,7 @@ export async function planFor(library: LibraryPlace, intent: Intent, holder?: st
     diffSnapshots(present.snapshot, intent.target),
   ]);
   const counts = new Map(diff.changes.map((change) => [change.path, change]));
-  const isAlias = aliasTest(intent.root);
+  const isAlias = aliasChecker(intent.root);
   addOtherSpellings(verdicts, target, isAlias);
 
   const impossible = new Map<string, string>();

@@ -49,11 +49,12 @@ export async function rewindIntent(library: Library, checkpointId: string): Prom
   ).map(({ id, written }) => ({ id, written: new Map(written) }));
   const [touched, doubts, leftOut] = [new Set<string>(), new Map<string, string>(), [] as Omission[]];
   /** The bytes that may be those of a left-out file which was moved or packed. They are followed through moves. */
-  const heirs = new Set<string>();
+  const possibleCopies = new Set<string>();
 
   async function examine({ from, by, steps: agentSteps }: Stretch, to: Snapshot): Promise<void> {
     const { changed, added, unknown, leftOut: unseen } = await differenceOf(from, to);
-    if ((await vanishedBetween(from, to)).length > 0) for (const blob of added.values()) heirs.add(blob);
+    if ((await vanishedBetween(from, to)).length > 0)
+      for (const blob of added.values()) possibleCopies.add(blob);
     const isAgents = by.has('agent');
     const edited = isAgents && changed.size > 0 ? editedBy(library, session, agentSteps, to.root) : null;
     const isShared = to.root === root && others.some((span) => span.from <= to.at && span.to >= from.at);
@@ -66,7 +67,7 @@ export async function rewindIntent(library: Library, checkpointId: string): Prom
     function doubtOf(path: string): string | null {
       if (by.has('user')) return isAgents ? DOUBTS.gap : DOUBTS.user;
       if (isShared) return DOUBTS.other;
-      if (heirs.has(added.get(path) ?? '')) return DOUBTS.moved;
+      if (possibleCopies.has(added.get(path) ?? '')) return DOUBTS.moved;
       return edited && !edited.has(path) && !isFolderPath(path) ? DOUBTS.beside : null;
     }
     function note(path: string, isOwn: boolean, doubt: string | null): void {

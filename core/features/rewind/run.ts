@@ -14,7 +14,7 @@ import { planFor, type Change, type Plan } from './plan.ts';
 import { rewindIntent } from './rewind-intent.ts';
 import { undoIntent } from './undo-intent.ts';
 import { forgetUndo, markUndone, putRecord, recordsOf } from './undos.ts';
-import { attempt, folderModesAround, removeLeftovers, writeChanges } from './write.ts';
+import { folderModesAround, ignoreFailure, removeLeftovers, writeChanges } from './write.ts';
 
 /** Holds the saved files until their undo does. One name, so that the next run lets go of what a killed one held. */
 const HOLDER = 'undo in the making';
@@ -96,7 +96,7 @@ async function writeWithUndo(
   });
   const written = changes.filter(({ path }) => !failures.has(path));
   // The first record is enough for an undo, so a disk that is full by now must not hide what was written.
-  attempt(() => (written.length > 0 ? record(written, true) : forgetUndo(library, saved.id)));
+  ignoreFailure(() => (written.length > 0 ? record(written, true) : forgetUndo(library, saved.id)));
   return failures;
 }
 
@@ -119,7 +119,7 @@ export async function runPlan(
     // While any of it is left, the next undo comes back to it.
     const { undoes } = intent;
     if (undoes && files.length === plan.files.length + plan.impossible.length)
-      attempt(() => markUndone(library, undoes));
+      ignoreFailure(() => markUndone(library, undoes));
     return {
       folder: intent.root,
       files,
@@ -128,6 +128,6 @@ export async function runPlan(
       undo: files.length > 0 ? plan.present.snapshot.id : null,
     };
   } finally {
-    attempt(() => releaseSnapshots(library, HOLDER));
+    ignoreFailure(() => releaseSnapshots(library, HOLDER));
   }
 }

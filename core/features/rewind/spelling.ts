@@ -1,7 +1,7 @@
 // On a disk that ignores case, `readme` leads to `README`, and a snapshot may hold one file under both names.
 import { readdirSync } from 'node:fs';
 import { posix } from 'node:path';
-import { nameFrom, onDisk, stagesOf } from '#core/features/snapshots/names.ts';
+import { nameFrom, onDisk, pathPrefixes } from '#core/features/snapshots/names.ts';
 import { inspect } from '#core/features/snapshots/survey.ts';
 import { withoutSlash } from './tree.ts';
 
@@ -10,7 +10,7 @@ export function folded(path: string): string {
 }
 
 /** Gives a test of whether a path leads to something that is really spelt otherwise. It reads each folder once. */
-export function aliasTest(root: string): (path: string) => boolean {
+export function aliasChecker(root: string): (path: string) => boolean {
   const listings = new Map<string, Set<string>>();
   function namesIn(folder: string): Set<string> {
     const names = listings.get(folder) ?? new Set(readdirSync(onDisk(root, folder), 'buffer').map(nameFrom));
@@ -19,7 +19,7 @@ export function aliasTest(root: string): (path: string) => boolean {
   }
   return (path) => {
     let isMisspelt = false;
-    const stages = stagesOf(withoutSlash(path));
+    const stages = pathPrefixes(withoutSlash(path));
     for (const stage of stages) {
       const stats = inspect(root, stage);
       if (stats === null || stats === 'unreadable' || !(stats.isDirectory() || stage === stages.at(-1)))

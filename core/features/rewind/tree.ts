@@ -5,7 +5,7 @@ import {
   type SnapshotFile,
   type StoredFile,
 } from '#core/features/snapshots/contents.ts';
-import { stagesOf } from '#core/features/snapshots/names.ts';
+import { pathPrefixes } from '#core/features/snapshots/names.ts';
 import type { Snapshot } from '#core/features/snapshots/snapshot.ts';
 import type { Omission } from '#shared/model/snapshot.ts';
 
@@ -35,7 +35,7 @@ export function pathOf({ path, isFolder }: Omission): string {
 
 /** The folders on the way to a path, outermost first. */
 export function parentsOf(path: string): string[] {
-  return stagesOf(withoutSlash(path))
+  return pathPrefixes(withoutSlash(path))
     .slice(0, -1)
     .map((folder) => `${folder}/`);
 }

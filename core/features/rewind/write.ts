@@ -18,13 +18,13 @@ import { onDisk } from '#core/features/snapshots/names.ts';
 import { inspect } from '#core/features/snapshots/survey.ts';
 import { causeOf } from '#core/io/file-errors.ts';
 import { realPath } from '#core/io/real-path.ts';
-import { outlastingLocks } from '#core/io/whole-file.ts';
+import { retryWhileLocked } from '#core/io/whole-file.ts';
 import type { Change, Plan } from './plan.ts';
 import { foldersFor, isFolderPath, parentsOf, withoutSlash, type Tree } from './tree.ts';
 
 const PORTION = { bytes: 32_000_000, files: 500 };
 
-interface Place {
+interface WriteContext {
   root: string;
   temporary: string;
   /** For an undo, the folders as they were. */
@@ -36,7 +36,7 @@ function look(root: string, path: string): Stats | undefined {
 }
 
 /** Nothing is written or deleted through a link. */
-function requireFolders(root: string, folders: string[], make?: Place['folderModes']): void {
+function requireFolders(root: string, folders: string[], make?: WriteContext['folderModes']): void {
   if (realPath(root) !== root) throw new Error('The folder has been moved.');
   for (const folder of folders) {
     if (make && !look(root, folder)) {
@@ -72,8 +72,13 @@ function temporaryFor(root: string, path: string, temporary: string): Buffer {
 }
 
 /** A new file takes the old one's name, so it is whole at every moment, and a hard link to the old one is not written to. */
-async function writeOne(place: Place, change: Change, saved?: Buffer, bytes?: Buffer): Promise<void> {
-  const { root, folderModes } = place;
+async function writeOne(
+  context: WriteContext,
+  change: Change,
+  saved?: Buffer,
+  bytes?: Buffer,
+): Promise<void> {
+  const { root, folderModes } = context;
   const { path, after } = change;
   const file = onDisk(root, withoutSlash(path));
   if (isFolderPath(path)) {
@@ -81,7 +86,7 @@ async function writeOne(place: Place, change: Change, saved?: Buffer, bytes?: Bu
     return after ? undefined : rmdirSync(file);
   }
   const lastly = (action: () => void): Promise<void> =>
-    outlastingLocks(async () => {
+    retryWhileLocked(async () => {
       requireAsSaved(root, change, saved);
       action();
     });
@@ -89,7 +94,7 @@ async function writeOne(place: Place, change: Change, saved?: Buffer, bytes?: Bu
   if (!bytes) throw new Error('Its copy could not be read.');
 
   requireFolders(root, parentsOf(path), folderModes);
-  const temporary = temporaryFor(root, path, place.temporary);
+  const temporary = temporaryFor(root, path, context.temporary);
   try {
     if (after.isLink) await symlink(bytes, temporary);
     else {
@@ -104,7 +109,7 @@ async function writeOne(place: Place, change: Change, saved?: Buffer, bytes?: Bu
 }
 
 /** For what is only tidying, and may well be refused. */
-export function attempt(action: () => void): void {
+export function ignoreFailure(action: () => void): void {
   try {
     action();
   } catch {
@@ -113,10 +118,10 @@ export function attempt(action: () => void): void {
 }
 
 /** The system refuses to remove a folder that holds anything. */
-function removeEmptied({ root, folderModes }: Place, path: string, target: Tree): void {
+function removeEmptied({ root, folderModes }: WriteContext, path: string, target: Tree): void {
   for (const folder of parentsOf(path).reverse())
     if (!target.folders.has(folder) && !folderModes.has(folder))
-      attempt(() => {
+      ignoreFailure(() => {
         requireFolders(root, parentsOf(folder));
         rmdirSync(onDisk(root, withoutSlash(folder)));
       });
@@ -125,7 +130,7 @@ function removeEmptied({ root, folderModes }: Place, path: string, target: Tree)
 /** Removes the file that a killed process was preparing. */
 export function removeLeftovers(root: string, paths: string[], temporary: string): void {
   for (const path of new Map(paths.map((each) => [posix.dirname(each), each])).values())
-    attempt(() => {
+    ignoreFailure(() => {
       requireFolders(root, parentsOf(path));
       unlinkSync(temporaryFor(root, path, temporary));
     });
@@ -169,7 +174,7 @@ async function bytesIn(
 export async function writeChanges(
   plan: Plan,
   changes: Change[],
-  place: Place,
+  context: WriteContext,
 ): Promise<Map<string, string>> {
   const failures = new Map<string, string>();
   // Deletions make room for a file in a folder's place, and the reverse.
@@ -181,8 +186,8 @@ export async function writeChanges(
     for (const change of portion) {
       try {
         const [saved, wanted] = await reading;
-        await writeOne(place, change, saved.get(change.path), wanted.get(change.path));
-        if (!change.after) removeEmptied(place, change.path, plan.target);
+        await writeOne(context, change, saved.get(change.path), wanted.get(change.path));
+        if (!change.after) removeEmptied(context, change.path, plan.target);
       } catch (error) {
         failures.set(change.path, causeOf(error));
       }

@@ -6,9 +6,9 @@ import { MAX_FILE_BYTES, type Omission } from '#shared/model/snapshot.ts';
 import { git, gitLine, type GitOptions } from './git.ts';
 import { areCurrent, readRules, type IgnoreRules, type RulesPlace } from './ignore-rules.ts';
 import { staleSpellings } from './letter-case.ts';
-import { bytesOf, nameList, namesIn, stagesOf } from './names.ts';
+import { bytesOf, nameList, namesIn, pathPrefixes } from './names.ts';
 import { notePermissions, usualPermissions, type Permissions } from './permissions.ts';
-import { inspect, isFileOrLink, survey, type Entry, type SurveyRules } from './survey.ts';
+import { inspect, isFileOrLink, survey, type ListedPath, type SurveyRules } from './survey.ts';
 import type { UserRepository } from './user-repository.ts';
 import { isCheckout } from './workspace.ts';
 
@@ -29,7 +29,7 @@ export interface Details {
 }
 
 /** What one capture leaves for the next, beside the index. */
-export interface Memory {
+export interface CaptureMemory {
   tree: string;
   permissions: Permissions;
   /** Files that changed so lately that git could miss a second change, each with its `ctime`. */
@@ -41,7 +41,7 @@ export interface Memory {
   ignored: Omission[];
 }
 
-export interface Capturing extends RulesPlace {
+export interface CaptureContext extends RulesPlace {
   readUser(): Promise<UserRepository | null>;
   /** Throws if this much must not be stored. */
   admit(files: number, bytes: number): void;
@@ -58,7 +58,7 @@ async function list(args: string[], options: GitOptions): Promise<string[]> {
 }
 
 /** A folder that holds nothing of the index is one entry, so `node_modules` is never entered. */
-async function listOthers(options: GitOptions): Promise<Entry[]> {
+async function listOthers(options: GitOptions): Promise<ListedPath[]> {
   const names = await list(['ls-files', '--others', '--directory'], options);
   return names.map((name) => ({ path: name.replace(/\/$/, ''), isFolder: name.endsWith('/') }));
 }
@@ -76,7 +76,7 @@ async function bulkSettings(files: number, options: GitOptions): Promise<string[
 }
 
 /** Gives the paths that git refuses, such as `.GIT`. Its `--verbose` would tell the progress, but end a pack at each file. */
-async function store(paths: string[], { options, onProgress }: Capturing): Promise<string[]> {
+async function store(paths: string[], { options, onProgress }: CaptureContext): Promise<string[]> {
   const settings = [...(options.settings ?? []), ...(await bulkSettings(paths.length, options))];
   const refused: string[] = [];
   for (let done = 0; done < paths.length; done += BATCH_FILES) {
@@ -112,15 +112,15 @@ function byPath(left: Omission, right: Omission): number {
 }
 
 export async function capture(
-  capturing: Capturing,
-  last: Memory | null,
-): Promise<{ memory: Memory; details: Details; bytes: number; head: string | null }> {
-  const { root, options, isLibrary } = capturing;
+  context: CaptureContext,
+  last: CaptureMemory | null,
+): Promise<{ memory: CaptureMemory; details: Details; bytes: number; head: string | null }> {
+  const { root, options, isLibrary } = context;
   const began = Date.now();
   const [changed, firstOthers, user] = await Promise.all([
     listChanged(options),
     listOthers(options),
-    capturing.readUser(),
+    context.readUser(),
   ]);
 
   // What is dropped from the index is found again below, if it is still there.
@@ -142,8 +142,7 @@ export async function capture(
   ];
   const areSame =
     !moved.some(isRules) && knownRules.entries().every(([path, at]) => changedAt(root, path) === at);
-  const rules =
-    last && areSame && areCurrent(last.rules, user) ? last.rules : await readRules(capturing, user);
+  const rules = last && areSame && areCurrent(last.rules, user) ? last.rules : await readRules(context, user);
   if (last && rules !== last.rules) {
     const nowIgnored = await git(['ls-files', '-z', '--cached', '--ignored', '--exclude-standard'], options);
     for (const path of new Set(namesIn(nowIgnored)).difference(new Set(rules.tracked))) dropped.add(path);
@@ -166,8 +165,8 @@ export async function capture(
   }
   for (const [path, stats] of found.files) files.set(path, stats);
   const bytes = files.values().reduce((sum, { size }) => sum + size, 0);
-  capturing.admit(files.size, bytes);
-  for (const path of await store([...files.keys()].sort(), capturing)) {
+  context.admit(files.size, bytes);
+  for (const path of await store([...files.keys()].sort(), context)) {
     files.delete(path);
     omitted.push({ path, isFolder: false, reason: 'unsupported' });
   }
@@ -176,7 +175,7 @@ export async function capture(
   const permissions = notePermissions(last?.permissions ?? usualPermissions(files), files, dropped);
   const stillRecent = [
     ...recent.filter(([path]) => !dropped.has(path)),
-    ...Array.from(files, ([path, { ctimeMs }]): Memory['recent'][number] => [path, ctimeMs]),
+    ...Array.from(files, ([path, { ctimeMs }]): CaptureMemory['recent'][number] => [path, ctimeMs]),
   ].filter(([, at]) => at > began - CLOCK_GRAIN_MS);
   return {
     memory: {
@@ -204,7 +203,7 @@ export async function capture(
 /** Whether a path lies in the workspace, outside any `.git`, with nothing but real folders on the way. */
 function isReachable(root: string, path: string): boolean {
   if (path.split('/').some((name) => /^(\.{0,2}|\.git)$/i.test(name))) return false;
-  return stagesOf(path)
+  return pathPrefixes(path)
     .slice(0, -1)
     .map((folder) => inspect(root, folder))
     .every((stats) => stats === null || (stats !== 'unreadable' && stats.isDirectory()));
@@ -212,19 +211,19 @@ function isReachable(root: string, path: string): boolean {
 
 /** Adds files to a capture, whatever ignores them and however large they are. The index is of no use afterwards. */
 export async function force(
-  capturing: Capturing,
+  context: CaptureContext,
   details: Details,
   paths: string[],
 ): Promise<{ tree: string; details: Details }> {
   const [files, forced] = [new Map<string, Stats>(), new Set<string>()];
-  for (const path of paths.filter((each) => isReachable(capturing.root, each))) {
-    const stats = inspect(capturing.root, path);
+  for (const path of paths.filter((each) => isReachable(context.root, each))) {
+    const stats = inspect(context.root, path);
     if (isFileOrLink(stats)) files.set(path, stats);
     if (stats === null || files.has(path)) forced.add(path);
   }
-  for (const path of await store([...files.keys()], capturing)) forced.delete(path);
+  for (const path of await store([...files.keys()], context)) forced.delete(path);
   return {
-    tree: await writeTree(capturing.options),
+    tree: await writeTree(context.options),
     details: {
       ...details,
       omitted: details.omitted.filter(({ path }) => !forced.has(path)),

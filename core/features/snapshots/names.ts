@@ -38,6 +38,6 @@ export function nameList(names: string[]): Buffer {
 }
 
 /** `a/b/c` gives `a`, `a/b` and `a/b/c`. */
-export function stagesOf(path: string): string[] {
+export function pathPrefixes(path: string): string[] {
   return path.split('/').map((_, index, names) => names.slice(0, index + 1).join('/'));
 }

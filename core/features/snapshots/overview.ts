@@ -10,7 +10,7 @@ import { messageOf, StepbackError } from '#shared/errors.ts';
 import type { FolderSnapshots, SnapshotsOverview } from '#shared/model/snapshot.ts';
 import { git } from './git.ts';
 import { projectBytes, totalBytes } from './storage.ts';
-import { isOn, requireFit, workspaceAround } from './workspace.ts';
+import { isOn, requireProjectFolder, workspaceAround } from './workspace.ts';
 
 export async function requireGit(): Promise<void> {
   await git(['version'], { gitDir: tmpdir() });
@@ -36,7 +36,7 @@ export async function overview(library: Library): Promise<SnapshotsOverview> {
 
 /** Throws what stands in the way of turning a folder's snapshots on. */
 export async function requireAllowed(library: Library, folder: string): Promise<void> {
-  requireFit(realPath(folder));
+  requireProjectFolder(realPath(folder));
   const { project } = viewCatalog(library, (catalog) => workspaceAround(catalog, realPath(folder)));
   if (excludedProjects(library).includes(project))
     throw new StepbackError('conflict', `${project}: This project is excluded. Include it first.`);

@@ -14,7 +14,7 @@ import {
 import type { Workspace } from '#core/library/snapshots/workspaces.ts';
 import type { Omission } from '#shared/model/snapshot.ts';
 import type { Details } from './capture.ts';
-import { stagesOf } from './names.ts';
+import { pathPrefixes } from './names.ts';
 import { gitDirOf } from './repository.ts';
 
 /** A workspace's files at one time. Paths are relative to `root`, with forward slashes. */
@@ -78,7 +78,7 @@ export function omissionOf({ omitted, forced }: Snapshot, path: string): Omissio
   };
   lookUps.set(omitted, lookUp);
   if (lookUp.forced.has(path)) return null;
-  for (const stage of stagesOf(path)) {
+  for (const stage of pathPrefixes(path)) {
     const omission = lookUp.omitted.get(stage);
     if (omission) return omission;
     if (/(^|\/)\.git$/i.test(stage)) return { path: stage, isFolder: true, reason: 'repository' };

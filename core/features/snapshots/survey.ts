@@ -3,10 +3,10 @@ import { accessSync, constants, existsSync, lstatSync, readdirSync, type Stats }
 import { codeOf } from '#shared/errors.ts';
 import { MAX_FILE_BYTES, type Omission } from '#shared/model/snapshot.ts';
 import { git, type GitOptions } from './git.ts';
-import { nameFrom, nameList, namesIn, onDisk, stagesOf } from './names.ts';
+import { nameFrom, nameList, namesIn, onDisk, pathPrefixes } from './names.ts';
 
 type Reason = Omission['reason'];
-export type Entry = Pick<Omission, 'path' | 'isFolder'>;
+export type ListedPath = Pick<Omission, 'path' | 'isFolder'>;
 
 /** Null for what is not there. A link is never followed. */
 export function inspect(root: string, path: string): Stats | null | 'unreadable' {
@@ -59,12 +59,12 @@ function obstacleTo(root: string, path: string, stats: Stats): Reason | null {
 /** Goes through paths that are not in the index, and the folders among them, a level at a time. */
 export async function survey(
   root: string,
-  entries: Entry[],
+  entries: ListedPath[],
   { tracked, ignored, isLibrary }: SurveyRules,
   options: GitOptions,
 ): Promise<Survey> {
   const found: Survey = { files: new Map(), omitted: [], emptyFolders: [] };
-  const wanted = new Set(tracked.flatMap(stagesOf));
+  const wanted = new Set(tracked.flatMap(pathPrefixes));
 
   function visit(path: string, isIgnored: boolean): string[] {
     const stats = inspect(root, path);
@@ -84,7 +84,7 @@ export async function survey(
 
   // A pattern may match only a folder, so the kind must be the same too.
   const known = new Map(ignored.map(({ path, isFolder }) => [path, isFolder]));
-  const isKnown = ({ path, isFolder }: Entry): boolean => known.get(path) === isFolder;
+  const isKnown = ({ path, isFolder }: ListedPath): boolean => known.get(path) === isFolder;
   for (const { path } of entries.filter(isKnown)) visit(path, true);
   for (let level = entries.filter((entry) => !isKnown(entry)).map(({ path }) => path); level.length > 0;) {
     const matches = await ignoredAmong(level, options);

@@ -9,7 +9,7 @@ import { choose, putWorkspace, type Workspace } from '#core/library/snapshots/wo
 import { removeOfProject } from './removal.ts';
 import type { Snapshot } from './snapshot.ts';
 import { takeSnapshot, type TakeOptions } from './take.ts';
-import { isOn, requireFit, workspaceAround } from './workspace.ts';
+import { isOn, requireProjectFolder, workspaceAround } from './workspace.ts';
 
 /** Takes the first snapshot of the checkout around a folder, else of the folder, and then turns its project on. */
 export async function turnOn(
@@ -17,7 +17,7 @@ export async function turnOn(
   folder: string,
   options: Pick<TakeOptions, 'signal' | 'onProgress'> = {},
 ): Promise<Snapshot> {
-  requireFit(realPath(folder));
+  requireProjectFolder(realPath(folder));
   const { root, project } = withCatalog(library, (catalog) => workspaceAround(catalog, realPath(folder)));
   const first = await takeSnapshot(library, root, options);
   withCatalog(library, (catalog) => choose(catalog, project, true));
@@ -42,7 +42,7 @@ export function areSnapshotsOn(library: LibraryPlace, folder: string): boolean {
 }
 
 /** For a project that is excluded: it stays off even when every project is on. */
-export async function shutOut(library: LibraryPlace, project: string): Promise<void> {
+export async function excludeFromSnapshots(library: LibraryPlace, project: string): Promise<void> {
   readCatalog(library, (catalog) => choose(catalog, project, false));
   await removeOfProject(library, project);
 }

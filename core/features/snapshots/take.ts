@@ -15,11 +15,11 @@ import {
 import { putWorkspace, stateOf, type Workspace } from '#core/library/snapshots/workspaces.ts';
 import { codeOf, messageOf, StepbackError } from '#shared/errors.ts';
 import { formatBytes } from '#shared/format.ts';
-import { capture, force, type Capturing, type Details, type Memory } from './capture.ts';
+import { capture, force, type CaptureContext, type CaptureMemory, type Details } from './capture.ts';
 import { createRepository, gitDirOf, isLocked, shortHash, whileLocked } from './repository.ts';
 import type { Snapshot } from './snapshot.ts';
 import { readUserRepository } from './user-repository.ts';
-import { requireFit, workspaceAt } from './workspace.ts';
+import { requireProjectFolder, workspaceAt } from './workspace.ts';
 
 export interface TakeOptions {
   /** Files to store even if they are ignored or large. */
@@ -30,7 +30,7 @@ export interface TakeOptions {
   isCopy?: boolean;
   occasion?: Occasion;
   signal?: AbortSignal;
-  onProgress?: Capturing['onProgress'];
+  onProgress?: CaptureContext['onProgress'];
   /** For a caller that cannot wait for a long first snapshot, its own or another's. */
   maxFirstFiles?: number;
 }
@@ -39,13 +39,13 @@ export class NotPrepared extends Error {
   override message = 'The first snapshot of this folder was still being taken.';
 }
 
-interface WorkspaceState extends Memory {
+interface WorkspaceState extends CaptureMemory {
   /** The name of its index file. */
   index: string;
 }
 
 /** The library's own files and SQLite's beside them, which would otherwise be snapshotted into themselves. */
-function libraryMatcher(library: LibraryPlace, root: string): Capturing['isLibrary'] {
+function libraryMatcher(library: LibraryPlace, root: string): CaptureContext['isLibrary'] {
   const own = new Set(libraryPaths(realPath(library.path)));
   return (path) => own.has(join(root, path).replace(/-(wal|shm)$/, ''));
 }
@@ -86,7 +86,7 @@ async function takeLocked(
     `core.excludesFile=${excludeFile}`,
     ...(holder ? ['core.fsync=loose-object', 'core.fsyncMethod=batch'] : []),
   ];
-  function attempt(from: string | null): Capturing & { index: string } {
+  function attempt(from: string | null): CaptureContext & { index: string } {
     const index = `${prefix}-${randomUUID()}`;
     const options = { gitDir, workTree: root, indexFile: join(indexes, index), settings, signal };
     if (from) branchIndex(join(indexes, from), options.indexFile);
@@ -102,18 +102,18 @@ async function takeLocked(
     };
   }
 
-  let capturing = attempt(last?.index ?? null);
+  let context = attempt(last?.index ?? null);
   const {
     memory,
     bytes,
     head,
     details: found,
-  } = await capture(capturing, last).catch((error: unknown) => {
+  } = await capture(context, last).catch((error: unknown) => {
     // Starting afresh gets past a damaged index, a folder that has become unreadable, and a file that was moving.
     if (!last || codeOf(error) !== 'failed') throw error;
-    return capture((capturing = attempt(null)), null);
+    return capture((context = attempt(null)), null);
   });
-  const { index } = capturing;
+  const { index } = context;
   const { tree, details }: { tree: string; details: Details } =
     forcedPaths.length > 0
       ? await force(attempt(index), found, forcedPaths)
@@ -144,7 +144,7 @@ export async function takeInto(
 ): Promise<Snapshot> {
   const { root, project } = workspace;
   const { occasion, signal } = options;
-  requireFit(root);
+  requireProjectFolder(root);
   const id = beginRow(catalog, workspace, occasion);
   try {
     const gitDir = gitDirOf(library, project);

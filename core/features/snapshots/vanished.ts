@@ -1,6 +1,6 @@
 import type { Omission } from '#shared/model/snapshot.ts';
 import { listFiles } from './contents.ts';
-import { stagesOf } from './names.ts';
+import { pathPrefixes } from './names.ts';
 import { omissionOf, type Snapshot } from './snapshot.ts';
 
 const REPOSITORY: Omission = { path: '.git', isFolder: true, reason: 'repository' };
@@ -13,6 +13,6 @@ export async function vanishedBetween(before: Snapshot, after: Snapshot): Promis
   if (unlisted.length === 0) return repository;
   // It may just have ceased to be ignored or large.
   const held = [...(await listFiles(after)), ...after.omitted].map(({ path }) => path);
-  const present = new Set([...held, ...after.emptyFolders].flatMap(stagesOf));
+  const present = new Set([...held, ...after.emptyFolders].flatMap(pathPrefixes));
   return [...repository, ...unlisted.filter(({ path }) => !present.has(path))];
 }

@@ -16,15 +16,15 @@ export interface WorkSpan {
   to: number;
 }
 
-interface Beat {
+interface Activity {
   at: number;
   until: number;
   opensTurn: boolean;
 }
 
-function spansOf(sessionId: string, beats: Beat[]): WorkSpan[] {
+function spansOf(sessionId: string, activities: Activity[]): WorkSpan[] {
   const spans: WorkSpan[] = [];
-  for (const { at, until, opensTurn } of beats) {
+  for (const { at, until, opensTurn } of activities) {
     const span = spans.at(-1);
     if (span && !opensTurn) span.to = Math.max(span.to, until);
     else spans.push({ sessionId, from: at, to: until });
@@ -36,12 +36,12 @@ function spansOf(sessionId: string, beats: Beat[]): WorkSpan[] {
 function recordedSpans(library: Library, session: SessionRow): WorkSpan[] {
   const forkedAt = session.relation === 'fork' ? session.parentCheckpoint : null;
   const lastInherited = findCheckpoint(library, session, forkedAt)?.position ?? -1;
-  const beats = readStepRows(library, session).flatMap(({ position, at, durationMs, kind }) =>
+  const activities = readStepRows(library, session).flatMap(({ position, at, durationMs, kind }) =>
     at === null || position <= lastInherited
       ? []
       : { at, until: at + (durationMs ?? 0), opensTurn: kind === 'prompt' },
   );
-  const spans = spansOf(session.id, beats);
+  const spans = spansOf(session.id, activities);
   const last = spans.at(-1);
   if (last && (session.status === 'running' || session.status === 'waiting')) last.to = Infinity;
   return spans;
@@ -51,12 +51,12 @@ function recordedSpans(library: Library, session: SessionRow): WorkSpan[] {
 function snapshottedSpans(library: Library, root: string): WorkSpan[] {
   const taken = readCatalog(library, (catalog) => rowsWith(catalog, 'root', root)) ?? [];
   return [...Map.groupBy(taken, ({ sessionId }) => sessionId)].flatMap(([sessionId, own]) => {
-    const beats = own.map(({ at, moments }) => ({
+    const activities = own.map(({ at, moments }) => ({
       at,
       until: at,
       opensTurn: /^\["(prompt|step) /.test(moments),
     }));
-    return sessionId === null ? [] : spansOf(sessionId, beats);
+    return sessionId === null ? [] : spansOf(sessionId, activities);
   });
 }
 

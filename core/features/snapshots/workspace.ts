@@ -18,7 +18,7 @@ export function isCheckout(folder: string): boolean {
   return existsSync(join(folder, '.git'));
 }
 
-export function requireFit(root: string): void {
+export function requireProjectFolder(root: string): void {
   if (!existsSync(root) || !isFolder(root))
     throw new StepbackError('not-found', `${root}: This is no folder.`);
   if (isTooWide(root))

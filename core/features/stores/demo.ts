@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { createWorkspace } from '#agent/demo/workspace.ts';
-import { isAttended } from '#core/features/approvals/direct/attendants.ts';
+import { hasViewer } from '#core/features/approvals/direct/viewers.ts';
 import { ownCommand, type EngineContext } from '#core/features/context.ts';
 import { lockSession } from '#core/features/resume/session-lock.ts';
 import { adoptFolder } from '#core/features/snapshots/switch.ts';
@@ -65,7 +65,7 @@ async function prepare(
     folder,
     cwd,
     isFork: relation === 'fork',
-    attended: await isAttended(library),
+    attended: await hasViewer(library),
   };
 }
 

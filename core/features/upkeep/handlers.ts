@@ -1,7 +1,7 @@
 import { isAbsolute, resolve } from 'node:path';
 import type { EngineContext } from '#core/features/context.ts';
 import { removeOfSessions } from '#core/features/snapshots/removal.ts';
-import { shutOut } from '#core/features/snapshots/switch.ts';
+import { excludeFromSnapshots } from '#core/features/snapshots/switch.ts';
 import { checkDestination } from '#core/features/stores/destination.ts';
 import { realPath } from '#core/io/real-path.ts';
 import { writeBackup } from '#core/library/backup.ts';
@@ -45,7 +45,7 @@ export function upkeepHandlers(context: EngineContext): Handlers<keyof typeof UP
     'projects.exclude': async ({ project: name }) => {
       const project = projectNamed(name);
       const result = await deleted(excludeProject(library, sources, project));
-      await shutOut(library, project);
+      await excludeFromSnapshots(library, project);
       context.announce(null);
       return { project, ...result };
     },

@@ -8,7 +8,7 @@ import { withoutTags } from './tags.ts';
 /** A request has one of each, whatever the conversation holds, so these are their item keys too. */
 export const STANDING_KEYS = ['system-prompt', 'tool-definitions'] as const;
 
-interface Known {
+interface AttachmentType {
   kind?: InjectedKind;
   /** It tells of this step, and is not the same in every session. */
   isNews?: true;
@@ -19,7 +19,7 @@ interface Known {
 const memoryFiles = (files: Json | undefined): (Json | undefined)[] =>
   asArray(files).flatMap((file) => [asObject(file).path, asObject(file).content]);
 
-const KNOWN = new Map<string, Known>(
+const ATTACHMENT_TYPES = new Map<string, AttachmentType>(
   Object.entries({
     instructions: { kind: 'memory', says: ({ files }) => memoryFiles(files) },
     nested_memory: { kind: 'memory', says: ({ content = null }) => memoryFiles([content]) },
@@ -52,13 +52,13 @@ const KNOWN = new Map<string, Known>(
       says: ({ hookEvent, content }) =>
         hookEvent === 'SessionStart' || hookEvent === 'UserPromptSubmit' ? [content] : [],
     },
-  } satisfies Record<string, Known>),
+  } satisfies Record<string, AttachmentType>),
 );
 
 /** Each stays in the conversation where it was put, until a compaction drops it. */
 export function contextItems({ attachment, rendered, renderedRole }: JsonObject): MessageItem[] {
   const fields = asObject(attachment);
-  const known = KNOWN.get(asString(fields.type) ?? '');
+  const known = ATTACHMENT_TYPES.get(asString(fields.type) ?? '');
   const text = Array.isArray(rendered)
     ? withoutTags(textOf(rendered.flatMap((message) => blocksOf(asObject(message).content))))
     : known?.says(fields).filter(asString).join('\n');

@@ -5,7 +5,7 @@ import { asObject, asString, isJsonObject } from '#shared/json.ts';
 import type { Item } from '#shared/model/item.ts';
 import type { ParserContext, TranscriptParser } from '../kit/transcript/format.ts';
 import { standingParts } from './context.ts';
-import { entryOf, type Entry } from './entry.ts';
+import { entryOf, type TranscriptEntry } from './entry.ts';
 import { copiedFrom, noteBookkeeping, noteEntry } from './facts.ts';
 import { itemsOf } from './items.ts';
 import { compactionUsage, describe, transcriptOf, withState, type Store } from './joins.ts';
@@ -23,7 +23,7 @@ import { badCountIn } from './usage.ts';
 const MAX_AWAITED_OUTPUTS = 8;
 
 type StepUpdate = CheckpointUpdate & { parts: Part[] };
-type PlacedLine = { entry: Entry; part: Part };
+type PlacedLine = { entry: TranscriptEntry; part: Part };
 
 /** What one batch brings. */
 interface Gathered {
@@ -134,7 +134,7 @@ export class ConversationParser implements TranscriptParser<FileState> {
     this.#outline.index = replay.index;
   }
 
-  #take({ bytes }: JsonLine, entry: Entry, identity: Identity, gathered: Gathered): void {
+  #take({ bytes }: JsonLine, entry: TranscriptEntry, identity: Identity, gathered: Gathered): void {
     const { state } = this;
     const order = (state.count += 1);
     const part = { key: `line:${order}`, order, native: { type: RECORD.line, bytes }, unique: true };
@@ -188,7 +188,12 @@ export class ConversationParser implements TranscriptParser<FileState> {
     standing.unfinished = hasTools ? null : step;
   }
 
-  #countResponse(entry: Entry, { lane, step }: Placement, identity: Identity, gathered: Gathered): void {
+  #countResponse(
+    entry: TranscriptEntry,
+    { lane, step }: Placement,
+    identity: Identity,
+    gathered: Gathered,
+  ): void {
     const { facts } = this.state;
     const { response } = lane;
     if (!response) return;
@@ -213,7 +218,7 @@ export class ConversationParser implements TranscriptParser<FileState> {
   }
 
   /** Puts an oversized output in place of its preview, and gives the record that keeps its file. */
-  #withWholeOutput(item: Item, { value }: Entry, identity: Identity): Part[] {
+  #withWholeOutput(item: Item, { value }: TranscriptEntry, identity: Identity): Part[] {
     const { place, awaited } = this.state;
     const output = item.kind === 'tool-result' && place && savedOutputOf(item, value);
     if (!output) return [];

@@ -69,7 +69,7 @@ export const ENTRY_KINDS = [
 export type EntryKind = (typeof ENTRY_KINDS)[number];
 
 /** One line of a transcript, with what most of its readers need. */
-export interface Entry {
+export interface TranscriptEntry {
   kind: EntryKind;
   value: JsonObject;
   uuid: string | null;
@@ -125,7 +125,7 @@ export function timeOf(value: JsonObject): number | null {
   return Date.parse(asString(value.timestamp) ?? '') || null;
 }
 
-export function entryOf(value: JsonObject): Entry {
+export function entryOf(value: JsonObject): TranscriptEntry {
   const message = asObject(value.message);
   const blocks = blocksOf(value.type === 'system' ? value.content : message.content);
   return {

@@ -3,7 +3,7 @@ import { asNumber, asObject, asString } from '#shared/json.ts';
 import type { Field, Notice } from '#shared/model/field.ts';
 import type { SessionStatus } from '#shared/model/session.ts';
 import { oneLine } from '#shared/visible-text.ts';
-import { textOf, type Entry, type EntryKind } from './entry.ts';
+import { textOf, type EntryKind, type TranscriptEntry } from './entry.ts';
 import { slugOf } from './layout.ts';
 import type { ActiveProcess } from './processes.ts';
 import type { Facts, Identity, Meta, TranscriptState } from './state.ts';
@@ -15,12 +15,15 @@ const EXIT = /^\/(exit|quit)(\s|$)/;
 const WORK = new Set<EntryKind>(['prompt', 'command', 'notification', 'summary', 'unknown']);
 
 /** The session that a line was copied from, if it is not this one. */
-export function copiedFrom({ value }: Entry, { session, agent }: Identity): string | undefined {
+export function copiedFrom({ value }: TranscriptEntry, { session, agent }: Identity): string | undefined {
   const from = asString(asObject(value.forkedFrom).sessionId ?? value.requestSessionId ?? value.sessionId);
   return agent === null && from !== session ? from : undefined;
 }
 
-function statusAfter({ kind, message, blocks }: Entry, before: SessionStatus): SessionStatus | undefined {
+function statusAfter(
+  { kind, message, blocks }: TranscriptEntry,
+  before: SessionStatus,
+): SessionStatus | undefined {
   if (kind === 'failure') return 'failed';
   if (kind === 'interruption') return 'halted';
   if (kind === 'local') {
@@ -37,12 +40,12 @@ function statusAfter({ kind, message, blocks }: Entry, before: SessionStatus): S
 }
 
 /** Claude Code's own fork goes on adding to its parent's total, and it guesses the price of a model that it does not know. */
-function ownCost({ forkedFrom }: Facts, { value }: Entry): number | undefined {
+function ownCost({ forkedFrom }: Facts, { value }: TranscriptEntry): number | undefined {
   const isInherited = forkedFrom && (asNumber(value.startTime) ?? 0) <= (forkedFrom.at ?? Infinity);
   return isInherited || value.hasUnknownModelCost === true ? undefined : asNumber(value.totalCostUSD);
 }
 
-export function noteBookkeeping(facts: Facts, entry: Entry): void {
+export function noteBookkeeping(facts: Facts, entry: TranscriptEntry): void {
   const { value } = entry;
   if (entry.kind === 'bookkeeping') noteTitle(facts, entry);
   if (value.type === 'permission-mode') facts.permissionMode = asString(value.permissionMode);
@@ -52,7 +55,7 @@ export function noteBookkeeping(facts: Facts, entry: Entry): void {
   facts.recordedCost = ownCost(facts, entry);
 }
 
-function noteSetting(facts: Facts, { value, at }: Entry, slug: string | undefined): void {
+function noteSetting(facts: Facts, { value, at }: TranscriptEntry, slug: string | undefined): void {
   // A `cd` changes `cwd` too, but the session resumes in the folder that its project is named after.
   const cwd = asString(value.cwd);
   if (cwd && cwd !== facts.cwd && (!facts.cwd || slugOf(cwd) === slug)) facts.cwd = cwd;
@@ -65,7 +68,7 @@ function noteSetting(facts: Facts, { value, at }: Entry, slug: string | undefine
   facts.lastActivityAt = Math.max(at, facts.lastActivityAt ?? 0);
 }
 
-function noteSubagent(facts: Facts, { value, blocks }: Entry): void {
+function noteSubagent(facts: Facts, { value, blocks }: TranscriptEntry): void {
   const [agent, call] = [asString(asObject(value.toolUseResult).agentId), asString(blocks[0]?.tool_use_id)];
   if (agent && call && !facts.started?.some((known) => known.agent === agent))
     (facts.started ??= []).push({ agent, call });
@@ -75,7 +78,7 @@ function noteSubagent(facts: Facts, { value, blocks }: Entry): void {
 export function noteEntry(
   { facts, place }: TranscriptState,
   identity: Identity,
-  entry: Entry,
+  entry: TranscriptEntry,
   { step, isInline }: { step: string; isInline: boolean },
 ): void {
   const { kind, blocks, message, at } = entry;

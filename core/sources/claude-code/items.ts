@@ -10,7 +10,7 @@ import type {
 import { actionOf, isShell } from './actions.ts';
 import { appliedAction } from './applied-patch.ts';
 import { contextItems } from './context.ts';
-import { blocksOf, textOf, type Entry } from './entry.ts';
+import { blocksOf, textOf, type TranscriptEntry } from './entry.ts';
 import { noteTaskResult, planOf } from './plans.ts';
 import { readableContent, serverResultOf } from './server-tools.ts';
 import type { Task } from './state.ts';
@@ -179,7 +179,7 @@ export interface ItemContext {
   tasks: Task[];
 }
 
-function bareItems({ kind, value, blocks }: Entry, { names, tasks }: ItemContext): Item[] {
+function bareItems({ kind, value, blocks }: TranscriptEntry, { names, tasks }: ItemContext): Item[] {
   switch (kind) {
     case 'prompt':
       return promptItems(blocks);
@@ -226,7 +226,7 @@ function bareItems({ kind, value, blocks }: Entry, { names, tasks }: ItemContext
 }
 
 /** Items are keyed by line, as a compaction lists them. */
-export function itemsOf(entry: Entry, context: ItemContext): Item[] {
+export function itemsOf(entry: TranscriptEntry, context: ItemContext): Item[] {
   const items = bareItems(entry, context);
   for (const item of items) {
     if (entry.uuid !== null) item.key = entry.uuid;

@@ -1,5 +1,5 @@
 import { asString } from '#shared/json.ts';
-import type { Entry, EntryKind } from './entry.ts';
+import type { EntryKind, TranscriptEntry } from './entry.ts';
 import { continues, noteResponseLine, openResponse } from './responses.ts';
 import type { Lane, OutlineState } from './state.ts';
 
@@ -35,7 +35,7 @@ export function emptyOutline(isSubagent: boolean): OutlineState {
 }
 
 /** Hooks and the like write lines before the conversation has started. */
-export function canStart({ kind, uuid }: Entry): boolean {
+export function canStart({ kind, uuid }: TranscriptEntry): boolean {
   return uuid !== null && (OPENS_STEP.has(kind) || kind === 'results' || kind === 'unknown');
 }
 
@@ -43,7 +43,7 @@ function recentStep({ recent }: Lane, uuid: string | null): string | undefined {
   return recent.findLast((line) => line[0] === uuid)?.[1];
 }
 
-function callAnsweredBy({ open }: Lane, { kind, blocks }: Entry): string | undefined {
+function callAnsweredBy({ open }: Lane, { kind, blocks }: TranscriptEntry): string | undefined {
   if (kind !== 'results') return undefined;
   return open.findLast(({ call }) => blocks.some((block) => block.tool_use_id === call))?.step;
 }
@@ -54,7 +54,7 @@ export function hasOpenCalls({ open }: Lane, step: string): boolean {
 
 function stepContinuedBy(
   { step, recent, response }: Lane,
-  entry: Entry,
+  entry: TranscriptEntry,
   parent: string | null,
 ): string | null {
   const { kind } = entry;
@@ -66,7 +66,7 @@ function stepContinuedBy(
   return OPENS_STEP.has(kind) ? null : parent;
 }
 
-function noteResponse(lane: Lane, entry: Entry, { step, opened }: Placement): void {
+function noteResponse(lane: Lane, entry: TranscriptEntry, { step, opened }: Placement): void {
   const last = lane.response;
   const isNew = !last || (opened && (last.step === opened.parent || !continues(last, entry, false)));
   lane.response = isNew ? openResponse(entry, step, last) : last;
@@ -77,7 +77,7 @@ function noteResponse(lane: Lane, entry: Entry, { step, opened }: Placement): vo
   }
 }
 
-function closeCalls(lane: Lane, { blocks }: Entry): Map<string, string> {
+function closeCalls(lane: Lane, { blocks }: TranscriptEntry): Map<string, string> {
   const answered = new Map<string, string>();
   lane.open = lane.open.filter(({ call, name }) => {
     if (blocks.some((block) => block.tool_use_id === call)) answered.set(call, name);
@@ -106,7 +106,7 @@ export class Outline {
   }
 
   /** Whether the line follows an old one, or may itself be an old one that was written again. */
-  looksBack(entry: Entry): boolean {
+  looksBack(entry: TranscriptEntry): boolean {
     const { uuid, parent, at, kind } = entry;
     const lane = this.#laneOf(entry);
     if (uuid === null) return false;
@@ -116,7 +116,7 @@ export class Outline {
   }
 
   /** Null for bookkeeping, or a line that is already in the file. An `early` one belongs to the first step. */
-  place(entry: Entry): Placement | 'early' | null {
+  place(entry: TranscriptEntry): Placement | 'early' | null {
     const { uuid, kind, at } = entry;
     const lane = this.#laneOf(entry);
     if (kind === 'bookkeeping') return null;
@@ -140,7 +140,7 @@ export class Outline {
     return placement;
   }
 
-  #laneOf({ value }: Entry): Lane {
+  #laneOf({ value }: TranscriptEntry): Lane {
     return (value.isSidechain === true && this.#state.inline) || this.#state.own;
   }
 

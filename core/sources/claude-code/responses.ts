@@ -1,7 +1,7 @@
 // Each block of a response is a line of its own. Their `message.id` says which belong together, unless it comes
 // from a gateway that gives every response the same one.
 import { asNumber, asObject, asString } from '#shared/json.ts';
-import type { Entry } from './entry.ts';
+import type { TranscriptEntry } from './entry.ts';
 import type { OpenResponse } from './state.ts';
 import { chargesOf, isOpeningCount, usageOf, writtenIn, type Charge } from './usage.ts';
 
@@ -10,17 +10,17 @@ function isUnique(id: string): boolean {
   return id.length >= 20 && new Set(id).size >= 10;
 }
 
-function requestOf({ value }: Entry): string | null {
+function requestOf({ value }: TranscriptEntry): string | null {
   return asString(value.requestRef ?? value.requestId) || null;
 }
 
-function contextOf({ message }: Entry): number {
+function contextOf({ message }: TranscriptEntry): number {
   const { input, cacheRead, cacheWrite } = usageOf(message.usage);
   return input + cacheRead + cacheWrite;
 }
 
 /** Results can fall between the lines of one response, but a later request always reads more. */
-export function continues(open: OpenResponse, entry: Entry, isSameStep: boolean): boolean {
+export function continues(open: OpenResponse, entry: TranscriptEntry, isSameStep: boolean): boolean {
   const [request, context] = [requestOf(entry), contextOf(entry)];
   if (entry.message.id !== open.id || (request ?? open.request) !== (open.request ?? request)) return false;
   if (isSameStep && !open.answered) return true;
@@ -30,7 +30,7 @@ export function continues(open: OpenResponse, entry: Entry, isSameStep: boolean)
   return !open.stopped && (open.context === 0 || (isUnique(open.id) && Boolean(entry.message.stop_reason)));
 }
 
-export function openResponse(entry: Entry, step: string, last: OpenResponse | null): OpenResponse {
+export function openResponse(entry: TranscriptEntry, step: string, last: OpenResponse | null): OpenResponse {
   const id = asString(entry.message.id) ?? step;
   // A fork keeps the line's uuid, or says what it was.
   const line = asString(asObject(entry.value.forkedFrom).messageUuid) ?? step;
@@ -49,7 +49,7 @@ export function openResponse(entry: Entry, step: string, last: OpenResponse | nu
   };
 }
 
-export function noteResponseLine(open: OpenResponse, entry: Entry, step: string): void {
+export function noteResponseLine(open: OpenResponse, entry: TranscriptEntry, step: string): void {
   open.step = step;
   open.request ??= requestOf(entry);
   open.context = contextOf(entry);
@@ -58,7 +58,7 @@ export function noteResponseLine(open: OpenResponse, entry: Entry, step: string)
 }
 
 /** Every line of a response repeats its usage, and the last one with the most output is right. */
-export function chargeResponse(open: OpenResponse, { message, blocks, value }: Entry): Charge[] {
+export function chargeResponse(open: OpenResponse, { message, blocks, value }: TranscriptEntry): Charge[] {
   const { output } = usageOf(message.usage);
   const charges = chargesOf(open.key, message, asNumber(value.costUSD));
   open.written += writtenIn(blocks);

@@ -5,7 +5,7 @@ import { blockText, hasText, withBlockText } from '../kit/text-blocks.ts';
 import type { EditedLines } from '../kit/transcript/edited-lines.ts';
 import type { Slots } from '../slots.ts';
 import { STANDING_KEYS } from './context.ts';
-import { entryOf, type Entry } from './entry.ts';
+import { entryOf, type TranscriptEntry } from './entry.ts';
 import { isQueuedPrompt } from './items.ts';
 import { Pairing } from './pairing.ts';
 import { splitAsides } from './tags.ts';
@@ -28,10 +28,14 @@ function putResult(line: JsonObject, callId: string, text: string, failed: boole
 }
 
 /** Items are keyed by line. Read from the end, since a compaction may have dropped most of a long transcript. */
-function linesSeen(records: KeptRecord[], lines: EditedLines, conversation: Item[]): [KeptRecord, Entry][] {
+function linesSeen(
+  records: KeptRecord[],
+  lines: EditedLines,
+  conversation: Item[],
+): [KeptRecord, TranscriptEntry][] {
   const wanted = new Set(conversation.flatMap(({ key }) => key ?? []));
   for (const key of STANDING_KEYS) wanted.delete(key);
-  const found: [KeptRecord, Entry][] = [];
+  const found: [KeptRecord, TranscriptEntry][] = [];
   for (const record of records.toReversed()) {
     if (wanted.size === 0) break;
     const entry = entryOf(lines.read(record));

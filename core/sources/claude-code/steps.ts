@@ -1,6 +1,6 @@
 import type { CheckpointUpdate } from '#core/library/contract/updates.ts';
 import { asArray, asNumber, asObject, asString } from '#shared/json.ts';
-import { textOf, type Entry, type EntryKind } from './entry.ts';
+import { textOf, type EntryKind, type TranscriptEntry } from './entry.ts';
 import { hasOpenCalls, type Placement } from './outline.ts';
 import type { StepProgress } from './state.ts';
 import { tagText } from './tags.ts';
@@ -18,7 +18,7 @@ export function noProgress(): StepProgress {
   return { lastAt: null, since: null, spoke: false, preserved: [], fields: [] };
 }
 
-function compactionFields({ value }: Entry): StepProgress['fields'] {
+function compactionFields({ value }: TranscriptEntry): StepProgress['fields'] {
   const { trigger, preTokens, postTokens } = asObject(value.compactMetadata);
   const fields = [
     { name: 'trigger', label: 'Trigger', value: asString(trigger), format: 'text' },
@@ -32,7 +32,7 @@ function compactionBody({ fields }: StepProgress, context: string[]): Checkpoint
   return { context, fields: fields.map((field) => ({ ...field, group: 'Compaction' })) };
 }
 
-const OPENINGS: Partial<Record<EntryKind, (entry: Entry) => Partial<CheckpointUpdate>>> = {
+const OPENINGS: Partial<Record<EntryKind, (entry: TranscriptEntry) => Partial<CheckpointUpdate>>> = {
   prompt: () => ({}),
   'warm-up': () => ({ preview: 'Warm-up' }),
   command: () => ({}),
@@ -51,7 +51,7 @@ const OPENINGS: Partial<Record<EntryKind, (entry: Entry) => Partial<CheckpointUp
   }),
 };
 
-function openStep(update: CheckpointUpdate, entry: Entry, progress: StepProgress): void {
+function openStep(update: CheckpointUpdate, entry: TranscriptEntry, progress: StepProgress): void {
   const opening = OPENINGS[entry.kind]?.(entry) ?? {
     preview: 'Session start',
     forkObstacle: OBSTACLES.empty,
@@ -75,7 +75,7 @@ export interface StepContext {
 /** Adds to a step's update what a line changes about the step itself. */
 export function advanceStep(
   update: CheckpointUpdate,
-  entry: Entry,
+  entry: TranscriptEntry,
   { step, opened, answered, lane }: Placement,
   { progress, standing, isSubagent }: StepContext,
 ): void {

@@ -10,7 +10,7 @@ import { DESTINATIONS, settingsFileOf } from './settings-files.ts';
 
 const destination = z.enum(DESTINATIONS);
 /** Strict, since nothing may go back that the person was not told of. Any other entry is left to the terminal. */
-const entry = z.discriminatedUnion('type', [
+const permissionUpdate = z.discriminatedUnion('type', [
   z.strictObject({
     type: z.literal('addRules'),
     behavior: z.literal('allow'),
@@ -26,10 +26,10 @@ const entry = z.discriminatedUnion('type', [
     destination,
   }),
 ]);
-type Entry = z.infer<typeof entry>;
+type PermissionUpdate = z.infer<typeof permissionUpdate>;
 
 function grantOf(
-  given: Entry,
+  given: PermissionUpdate,
   platform: string,
 ): Pick<Suggestion, 'label' | 'permissions' | 'effect' | 'covers'> {
   switch (given.type) {
@@ -60,7 +60,7 @@ function grantOf(
 }
 
 /** Claude Code also suggests the folder that it already works in, which would change nothing. */
-function isIdle(given: Entry, start: string): boolean {
+function changesNothing(given: PermissionUpdate, start: string): boolean {
   return given.type === 'addDirectories' && given.directories.every((each) => depthBelow(start, each) >= 0);
 }
 
@@ -69,8 +69,8 @@ export function suggestionsIn(input: Json, surroundings: HookSurroundings): Sugg
   const start = surroundings.env.CLAUDE_PROJECT_DIR;
   if (!start) return [];
   return asArray(asObject(input).permission_suggestions).flatMap((native) => {
-    const { data: given } = entry.safeParse(native);
-    if (!given || isIdle(given, start)) return [];
+    const { data: given } = permissionUpdate.safeParse(native);
+    if (!given || changesNothing(given, start)) return [];
     return {
       ...grantOf(given, surroundings.platform),
       savedIn: settingsFileOf(given.destination, start, surroundings),

@@ -1,6 +1,6 @@
 import { asString } from '#shared/json.ts';
 import { oneLine } from '#shared/visible-text.ts';
-import { textOf, type Entry } from './entry.ts';
+import { textOf, type TranscriptEntry } from './entry.ts';
 import type { Facts, Identity, Meta } from './state.ts';
 import { commandText, splitBlocks, tagText } from './tags.ts';
 
@@ -14,7 +14,11 @@ const PLAN_PREFACE = /^Implement the following plan:\s+#*/;
 const short = (text: string | undefined): string => oneLine(text ?? '', TITLE_LENGTH);
 
 /** Most summaries in a file are of other sessions, so one counts only when the line that it names is here. */
-export function noteSummary(facts: Facts, { value }: Entry, hasLine: (uuid: string) => boolean): void {
+export function noteSummary(
+  facts: Facts,
+  { value }: TranscriptEntry,
+  hasLine: (uuid: string) => boolean,
+): void {
   const [leaf, summary] = [asString(value.leafUuid), short(asString(value.summary))];
   if (!leaf || !summary || FAILED_SUMMARY.test(summary)) return;
   if (hasLine(leaf)) facts.summary = summary;
@@ -24,7 +28,7 @@ export function noteSummary(facts: Facts, { value }: Entry, hasLine: (uuid: stri
     );
 }
 
-export function noteTitle(facts: Facts, { kind, value, blocks, uuid }: Entry): void {
+export function noteTitle(facts: Facts, { kind, value, blocks, uuid }: TranscriptEntry): void {
   if (value.type === 'custom-title') facts.customTitle = short(asString(value.customTitle));
   if (value.type === 'ai-title') facts.aiTitle = short(asString(value.aiTitle));
   facts.summary = facts.awaitedSummaries?.findLast(({ leaf }) => leaf === uuid)?.summary ?? facts.summary;

@@ -2,7 +2,7 @@
 import type { UsageUpdate } from '#core/library/contract/updates.ts';
 import { asArray, asNumber, asObject, asString, type Json, type JsonObject } from '#shared/json.ts';
 import { totalTokens, type Billing, type Usage } from '#shared/model/usage.ts';
-import type { Entry } from './entry.ts';
+import type { TranscriptEntry } from './entry.ts';
 
 const COUNTS = ['input_tokens', 'cache_read_input_tokens', 'cache_creation_input_tokens', 'output_tokens'];
 /** Iterations that the response's own counts leave out. */
@@ -22,7 +22,7 @@ function count(value: Json | undefined): number {
 }
 
 /** The name of a token count that is there but unusable. The API may give null for the cache's. */
-export function badCountIn({ message }: Entry): string | undefined {
+export function badCountIn({ message }: TranscriptEntry): string | undefined {
   const counts = asObject(message.usage);
   return COUNTS.find((name) => {
     const value = name.startsWith('cache') ? (counts[name] ?? 0) : counts[name];

@@ -31,5 +31,5 @@ export const sessionCursor = sessionIdentity.extend({
 export const logCursor = z.object({ faults: z.string(), stray: z.string().nullable() });
 
 export type Yielded = z.output<typeof yielded>;
-export type Known = z.output<typeof known>;
+export type KnownSession = z.output<typeof known>;
 export type SessionCursor = z.output<typeof sessionCursor>;

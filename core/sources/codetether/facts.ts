@@ -7,7 +7,7 @@ import { responseUsage } from '../kit/responses-usage.ts';
 import type { RunCheckpoint, SessionValue } from './format.ts';
 import { continuation, type Place } from './resume.ts';
 import { checkpointFields, haltNotice } from './run-checkpoint.ts';
-import { itemsOfStep, type Step } from './steps.ts';
+import { itemsOfStep, type MessageStep } from './steps.ts';
 import { currentTurn, type Thread } from './thread.ts';
 
 /** All that the store says about one session. Any of the three sources may be absent. */
@@ -15,7 +15,7 @@ export interface Run {
   id: string;
   place: Place;
   session: SessionValue | undefined;
-  steps: Step[];
+  steps: MessageStep[];
   checkpoint: RunCheckpoint | undefined;
   thread: Thread;
 }
@@ -66,7 +66,7 @@ function statusOf({ id, place, session, steps, checkpoint, thread }: Run): [Sess
   return ['halted', { tone: 'warning', title: 'Used up its step budget', text, fields, snippets }];
 }
 
-function firstPrompt(steps: Step[]): string | null {
+function firstPrompt(steps: MessageStep[]): string | null {
   const items = steps
     .values()
     .flatMap(itemsOfStep)

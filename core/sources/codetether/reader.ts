@@ -10,7 +10,13 @@ import { inBatches } from '../kit/in-batches.ts';
 import type { ReadContext, StoreReader } from '../source.ts';
 import { APPROVAL_LOG, openRequest, type Approvals } from './approvals/log.ts';
 import { strayRequests } from './approvals/requests.ts';
-import { logCursor, sessionCursor, sessionIdentity, type Known, type SessionCursor } from './cursors.ts';
+import {
+  logCursor,
+  sessionCursor,
+  sessionIdentity,
+  type KnownSession,
+  type SessionCursor,
+} from './cursors.ts';
 import { assembleSession, revisionsOf } from './database.ts';
 import { follow, type FollowedLog, type LogFormat } from './followed-log.ts';
 import { approvalLogOf, DATABASE, layoutOf, listUnits, sessionsFile, unitOf, type Layout } from './layout.ts';
@@ -161,7 +167,7 @@ export class CodetetherReader implements StoreReader {
     const row = this.#rowOf(unit);
     const isGone = !files.main && !files.sidecar && !files.thread && !row;
     if (isGone && (!earlier || !this.#revisions)) return;
-    const stampOf = (known: Known | null | undefined): string =>
+    const stampOf = (known: KnownSession | null | undefined): string =>
       [files.main?.stamp, files.sidecar?.stamp, this.#revisions?.get(unit)]
         .concat(known?.named.filter((id) => openRequest(approvals, id)))
         .join(' ')

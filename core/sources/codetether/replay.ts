@@ -2,7 +2,7 @@ import { decodeText } from '#core/io/text.ts';
 import type { History } from '#core/library/contract/history.ts';
 import type { SessionUpdate } from '#core/library/contract/updates.ts';
 import { parseJsonOrText } from '#shared/json.ts';
-import type { Known } from './cursors.ts';
+import type { KnownSession } from './cursors.ts';
 import { parseDocument } from './format.ts';
 import { messagesUpTo, sessionWith } from './kept-session.ts';
 import type { Layout } from './layout.ts';
@@ -47,12 +47,15 @@ export function replaySession(
   layout: Layout,
   content: Pick<UnitContent, 'unit' | 'approvals' | 'kept'>,
   history: History,
-  earlier: Known,
-): { updates: SessionUpdate[]; known: Known } {
+  earlier: KnownSession,
+): { updates: SessionUpdate[]; known: KnownSession } {
   const updates: SessionUpdate[] = [];
   // Each step keeps its place, and is yielded anew.
   const places = Object.entries(earlier.yielded.checkpoints).map(([id, [order]]) => [id, [order, '']]);
-  let known: Known = { ...earlier, yielded: { ...earlier.yielded, checkpoints: Object.fromEntries(places) } };
+  let known: KnownSession = {
+    ...earlier,
+    yielded: { ...earlier.yielded, checkpoints: Object.fromEntries(places) },
+  };
   const former = keptCheckpoints(history);
   // These follow from the thread log too, which is not kept.
   const { status, startedAt, lastActivityAt, fields, notices } = history.facts();

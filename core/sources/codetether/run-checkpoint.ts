@@ -3,7 +3,7 @@ import { plural } from '#shared/format.ts';
 import type { Field, Notice } from '#shared/model/field.ts';
 import type { RunCheckpoint } from './format.ts';
 import { continuation, type Place } from './resume.ts';
-import { itemsOfStep, type Step } from './steps.ts';
+import { itemsOfStep, type MessageStep } from './steps.ts';
 
 /** Part keys of the two copies. The file's comes first, and is the one that is exported. */
 export const COPIES = { file: 'checkpoint file', metadata: 'metadata.run_checkpoint' } as const;
@@ -84,7 +84,7 @@ function progressOf({ completed_actions }: RunCheckpoint): string {
  * codetether takes the first line of each result that mentions an error, and that is nearly always the
  * result's own header. Where the same results can be found in the session, their error lines say more.
  */
-function readableBlockers({ blockers, message_count }: RunCheckpoint, steps: Step[]): string[] {
+function readableBlockers({ blockers, message_count }: RunCheckpoint, steps: MessageStep[]): string[] {
   const found = steps
     .filter(({ messageCount }) => messageCount <= message_count)
     .flatMap(itemsOfStep)
@@ -101,7 +101,7 @@ function readableBlockers({ blockers, message_count }: RunCheckpoint, steps: Ste
   return [...new Set(blockers.map((blocker, index) => (isHeader(blocker) && found[index]) || blocker))];
 }
 
-export function haltNotice(checkpoint: RunCheckpoint, steps: Step[], place: Place): Notice {
+export function haltNotice(checkpoint: RunCheckpoint, steps: MessageStep[], place: Place): Notice {
   const field = (name: string, label: string, value: string | string[]): Field => ({
     name,
     label,

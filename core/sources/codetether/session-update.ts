@@ -3,7 +3,7 @@ import type { Part, SessionRef, SessionUpdate } from '#core/library/contract/upd
 import type { ReadContext } from '../source.ts';
 import type { Approvals } from './approvals/log.ts';
 import { requestsOf } from './approvals/requests.ts';
-import type { Known } from './cursors.ts';
+import type { KnownSession } from './cursors.ts';
 import { factsOf, usageOf, type Run } from './facts.ts';
 import { exactPieces, SESSION_ID, type DocumentFile, type SessionValue } from './format.ts';
 import { DATA_FOLDER, type Layout } from './layout.ts';
@@ -44,8 +44,8 @@ export interface UnitContent {
 export function sessionUpdate(
   layout: Layout,
   { unit, documents, thread, readThreadLog, approvals, kept, former = [] }: UnitContent,
-  earlier: Known | null,
-): { update: SessionUpdate; known: Known } | null {
+  earlier: KnownSession | null,
+): { update: SessionUpdate; known: KnownSession } | null {
   const file = documents.findLast((document) => document.kind === 'session');
   if (!file && earlier?.saved) return null;
   const session = file?.value;

@@ -4,7 +4,7 @@ import type { Message } from './format.ts';
 import { itemsOf } from './items.ts';
 
 /** A message, with the tool results that follow it. */
-export interface Step {
+export interface MessageStep {
   /**
    * Messages have no ids, so this hashes the step's first message and those of all steps before it.
    * A history that codetether rewrites thus becomes a new branch, and leaves the old one as it was.
@@ -18,17 +18,17 @@ export interface Step {
 }
 
 export interface Exchange {
-  step: Step;
+  step: MessageStep;
   call: ToolCallItem;
   result: ToolResultItem | undefined;
 }
 
-function stepId(first: Message, index: number, previous: Step | undefined): string {
+function stepId(first: Message, index: number, previous: MessageStep | undefined): string {
   return `${index}-${digestOf((previous?.id ?? '') + JSON.stringify(first))}`;
 }
 
-export function stepsOf(messages: Message[], texts: string[]): Step[] {
-  const steps: Step[] = [];
+export function stepsOf(messages: Message[], texts: string[]): MessageStep[] {
+  const steps: MessageStep[] = [];
   for (const [index, message] of messages.entries()) {
     let step = steps.at(-1);
     if (!step || message.role !== 'tool') {
@@ -42,18 +42,18 @@ export function stepsOf(messages: Message[], texts: string[]): Step[] {
 }
 
 /** The first step of a session that has no file yet. It has the id that the saved message will give it. */
-export function loggedPrompt(text: string): Step {
+export function loggedPrompt(text: string): MessageStep {
   const message = { role: 'user', content: [{ type: 'text', text }] };
   const messages = [{ text: JSON.stringify(message), items: itemsOf(message) }];
   return { id: stepId(message, 0, undefined), messageCount: 1, messages, unsaved: true };
 }
 
-export function itemsOfStep(step: Step): Item[] {
+export function itemsOfStep(step: MessageStep): Item[] {
   return step.messages.flatMap(({ items }) => items);
 }
 
 /** The step's calls, each with its result. */
-export function exchangesOf(step: Step): Exchange[] {
+export function exchangesOf(step: MessageStep): Exchange[] {
   const items = itemsOfStep(step);
   const results = items.filter((item) => item.kind === 'tool-result');
   return items

@@ -2,20 +2,20 @@ import type { CheckpointUpdate, Part } from '#core/library/contract/updates.ts';
 import type { Yielded } from './cursors.ts';
 import { digestOf } from './digest.ts';
 import { checkpointId, checkpointUpdate, type StoredCheckpoint } from './run-checkpoint.ts';
-import { exchangesOf, type Step } from './steps.ts';
+import { exchangesOf, type MessageStep } from './steps.ts';
 import type { Timing } from './times.ts';
 
 export const NOTHING_YIELDED: Yielded = { checkpoints: {}, anchors: {} };
 
 const NO_SESSION = 'A RunCheckpoint holds no messages. Add its workspace, and fork the session there.';
 
-function forkObstacleOf(step: Step): CheckpointUpdate['forkObstacle'] {
+function forkObstacleOf(step: MessageStep): CheckpointUpdate['forkObstacle'] {
   if (step.unsaved) return { reason: 'codetether has not saved this session.' };
   const isOpen = exchangesOf(step).some(({ result }) => !result);
   return isOpen ? { reason: 'The session file has no result for a tool call of this step.' } : null;
 }
 
-function stepUpdate(step: Step, { at, durationMs, unsaved }: Timing): CheckpointUpdate {
+function stepUpdate(step: MessageStep, { at, durationMs, unsaved }: Timing): CheckpointUpdate {
   const parts = step.messages.map(({ text, items }, index): Part => ({
     key: `message ${step.messageCount - step.messages.length + index}`,
     order: index,
@@ -55,9 +55,9 @@ export interface TimelineChanges {
 
 /** `stored` lists the copy in the session's metadata last, since that one wins. */
 export function timelineChanges(
-  steps: Step[],
+  steps: MessageStep[],
   stored: StoredCheckpoint[],
-  timingOf: (step: Step) => Timing,
+  timingOf: (step: MessageStep) => Timing,
   earlier: Yielded,
 ): TimelineChanges {
   const yielded = { checkpoints: { ...earlier.checkpoints }, anchors: { ...earlier.anchors } };

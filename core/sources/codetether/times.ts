@@ -3,7 +3,7 @@ import type { Item } from '#shared/model/item.ts';
 import { copyTimes } from '../kit/kept-times.ts';
 import { digestOf } from './digest.ts';
 import { outcomeOf } from './items.ts';
-import { exchangesOf, itemsOfStep, type Step } from './steps.ts';
+import { exchangesOf, itemsOfStep, type MessageStep } from './steps.ts';
 import type { LoggedCall, Thread } from './thread.ts';
 
 export interface Timing {
@@ -27,7 +27,7 @@ function unsavedResult({ id, name, result, endedAt, durationMs, exitCode }: Logg
 }
 
 /** Gives a function to call on each step in order. It also notes times and exit codes on the step's items. */
-export function clockOf({ turns }: Thread): (step: Step) => Timing {
+export function clockOf({ turns }: Thread): (step: MessageStep) => Timing {
   const takeTurn = queues(turns, ({ prompt }) => prompt);
   const takeText = queues(
     turns.flatMap(({ texts }) => texts),
@@ -66,7 +66,7 @@ export function clockOf({ turns }: Thread): (step: Step) => Timing {
 }
 
 /** Likewise for a session whose thread log has gone, from the steps as they were read while it was there. */
-export function keptClockOf(history: History): (step: Step) => Timing {
+export function keptClockOf(history: History): (step: MessageStep) => Timing {
   const kept = new Map(history.checkpoints().map((checkpoint) => [checkpoint.nativeId, checkpoint]));
   return (step) => {
     const { at = null, durationMs = null } = kept.get(step.id) ?? {};

@@ -16,10 +16,10 @@ const BOOKKEEPING = new Set(
   realtime_conversation_realtime realtime_conversation_list_voices_response`.split(/\s+/),
 );
 /** What only announces or streams another record. */
-const HERALD = /_(begin|delta)$/;
+const ANNOUNCES_ANOTHER = /_(begin|delta)$/;
 
 export function isBookkeeping(type: string): boolean {
-  return BOOKKEEPING.has(type) || HERALD.test(type);
+  return BOOKKEEPING.has(type) || ANNOUNCES_ANOTHER.test(type);
 }
 
 type Words = (event: JsonObject) => (Json | undefined)[];

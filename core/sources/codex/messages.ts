@@ -13,7 +13,7 @@ import {
 } from './content.ts';
 import { folderIn, isFirstFormatPrompt } from './first-format.ts';
 import { BASE_INSTRUCTIONS, promptItems, splitPrompt } from './injected.ts';
-import type { Step } from './state.ts';
+import type { OpenStep } from './state.ts';
 import { INSTRUCTIONS_KEY, type Steps } from './steps.ts';
 
 const TITLE_LENGTH = 200;
@@ -27,7 +27,7 @@ function beginPrompt(steps: Steps): void {
   if (beforePrompts.length > MAX_ROLLBACK) beforePrompts.shift();
 }
 
-function noteOutput(steps: Steps, output: Step['output']): void {
+function noteOutput(steps: Steps, output: OpenStep['output']): void {
   const step = steps.response();
   step.output = output;
   steps.state.promptCopy = null;

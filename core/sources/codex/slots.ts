@@ -10,7 +10,7 @@ import { splitPrompt } from './injected.ts';
 import { resultOfOutput } from './results.ts';
 
 /** An item or an event, and how to change it in its line. */
-interface Place {
+interface Editable {
   value: JsonObject;
   /** A compaction's copy of an earlier item. */
   restated?: boolean;
@@ -47,42 +47,42 @@ function putReport(report: JsonObject, output: Json): void {
   for (const [name, value] of Object.entries(fields)) if (name in report) report[name] = value;
 }
 
-interface Places {
+interface Editables {
   /** What the model reads. */
-  items: Place[];
-  events: Place[];
+  items: Editable[];
+  events: Editable[];
 }
 
-function placesOf(records: KeptRecord[], lines: EditedLines): Places {
-  const [items, events]: [Place[], Place[]] = [[], []];
+function editablesOf(records: KeptRecord[], lines: EditedLines): Editables {
+  const [items, events]: [Editable[], Editable[]] = [[], []];
   for (const record of records) {
     const line = lines.read(record);
-    const place = (find: (payload: JsonObject) => Json | undefined): Place => ({
+    const editable = (find: (payload: JsonObject) => Json | undefined): Editable => ({
       value: asObject(find(asObject(line.payload))),
       change: (change) => lines.change(record, ({ payload }) => change(asObject(find(asObject(payload))))),
     });
-    if (line.type === 'response_item') items.push(place((payload) => payload));
+    if (line.type === 'response_item') items.push(editable((payload) => payload));
     if (line.type === 'event_msg')
-      events.push(place((payload) => (payload.type === 'item_completed' ? payload.item : payload)));
+      events.push(editable((payload) => (payload.type === 'item_completed' ? payload.item : payload)));
     for (const index of asArray(asObject(line.payload).replacement_history).keys())
-      items.push({ ...place((payload) => asArray(payload.replacement_history)[index]), restated: true });
+      items.push({ ...editable((payload) => asArray(payload.replacement_history)[index]), restated: true });
   }
   return { items, events };
 }
 
 /** Changes the last item that fits and, if that is a copy, those that it was copied from. */
 function changeCopies(
-  items: Place[],
+  items: Editable[],
   fits: (item: JsonObject) => boolean,
   change: (item: JsonObject) => void,
 ): void {
-  for (const place of items.filter(({ value }) => fits(value)).reverse()) {
-    place.change(change);
-    if (!place.restated) return;
+  for (const editable of items.filter(({ value }) => fits(value)).reverse()) {
+    editable.change(change);
+    if (!editable.restated) return;
   }
 }
 
-function putResult({ items, events }: Places, result: JsonObject, text: string): void {
+function putResult({ items, events }: Editables, result: JsonObject, text: string): void {
   const output = withText(result.output, text, 'input_text');
   const fits = ({ type, call_id }: JsonObject): boolean => type === result.type && call_id === result.call_id;
   changeCopies(items, fits, (item) => (item.output = output));
@@ -90,7 +90,7 @@ function putResult({ items, events }: Places, result: JsonObject, text: string):
     event.change((report) => putReport(report, output));
 }
 
-function putPrompt({ items, events }: Places, old: string, text: string): void {
+function putPrompt({ items, events }: Editables, old: string, text: string): void {
   const isOld = ({ content, message }: JsonObject): boolean => contentOf(content ?? message).text === old;
   changeCopies(
     items,
@@ -105,7 +105,7 @@ function putPrompt({ items, events }: Places, old: string, text: string): void {
 /** The conversation tells the turns that a rollback has undone, whose lines are still there. */
 export function slotsOf(records: KeptRecord[], lines: EditedLines, conversation: Item[]): Slots {
   const start = records.findLastIndex((record) => lines.read(record).type === 'compacted');
-  const sent = placesOf(records.slice(Math.max(0, start)), lines);
+  const sent = editablesOf(records.slice(Math.max(0, start)), lines);
   const calls = new Set(conversation.map((item) => item.kind === 'tool-result' && item.callId));
   const said = new Set(
     conversation.map((item) => item.kind === 'message' && item.role === 'user' && item.text),
@@ -113,9 +113,9 @@ export function slotsOf(records: KeptRecord[], lines: EditedLines, conversation:
   const slots: Slots = { results: [] };
 
   for (const [index, { value, restated }] of sent.items.entries()) {
-    const upToHere = (): Places => {
+    const upToHere = (): Editables => {
       // What lies before the last compaction is read only for an item that came from there.
-      const { items, events } = restated ? placesOf(records, lines) : sent;
+      const { items, events } = restated ? editablesOf(records, lines) : sent;
       return { items: items.slice(0, items.length - sent.items.length + index + 1), events };
     };
     const callId = asString(value.call_id) ?? '';

@@ -114,7 +114,7 @@ const rolloutState = rolloutIdentity.extend({
   spawned: z.record(text, text),
 });
 
-export type Step = z.output<typeof step>;
+export type OpenStep = z.output<typeof step>;
 export type OpenCall = z.output<typeof openCall>;
 export type RolloutState = z.output<typeof rolloutState>;
 export type FileState = RolloutState | z.output<typeof titlesState>;

@@ -1,14 +1,14 @@
 import type { CheckpointUpdate, Part, SessionUpdate, UsageUpdate } from '#core/library/contract/updates.ts';
 import type { Item } from '#shared/model/item.ts';
 import { systemMessage } from './injected.ts';
-import type { RolloutState, Step } from './state.ts';
+import type { OpenStep, RolloutState } from './state.ts';
 
 /** Room for the steps of one reverted rollout between two milliseconds. */
 const STEPS_PER_MS = 1024;
 
 export const INSTRUCTIONS_KEY = 'instructions';
 
-function forkObstacle({ phase, output, unanswered }: Step): string | null {
+function forkObstacle({ phase, output, unanswered }: OpenStep): string | null {
   if (unanswered > 0)
     return 'A tool call in this step has no result. Codex would tell the model that it was aborted.';
   if (phase === 'opening') return 'This step holds no prompt or response to continue from.';
@@ -60,7 +60,7 @@ export class Steps {
   }
 
   /** A step is named after its turn, so that it keeps its id in every copy. Outside any turn, after its first line. */
-  open(phase: Step['phase']): Step {
+  open(phase: OpenStep['phase']): OpenStep {
     const { state } = this;
     this.#settle();
     const id = state.turn ? `${state.turn}.${state.stepsInTurn++}` : `${state.name?.rollout}.L${state.order}`;
@@ -92,7 +92,7 @@ export class Steps {
   }
 
   /** The step that something of this kind begins. */
-  begin(phase: Step['phase']): Step {
+  begin(phase: OpenStep['phase']): OpenStep {
     const { step } = this.state;
     if (step?.phase !== 'opening')
       return this.open(this.carrying && phase !== 'compaction' ? 'opening' : phase);
@@ -101,7 +101,7 @@ export class Steps {
   }
 
   /** The response that more of the model's output belongs to. */
-  response(isCall = false): Step {
+  response(isCall = false): OpenStep {
     const { step, header } = this.state;
     if (step?.phase === 'response') {
       if (step.batched && (step.hasUsage || isCall)) return step;
@@ -116,7 +116,7 @@ export class Steps {
   }
 
   /** The instructions go with the first prompt, since a step of their own would be an empty one. */
-  #instruct({ id, phase }: Step): void {
+  #instruct({ id, phase }: OpenStep): void {
     const { state } = this;
     if (!state.instructions || phase === 'opening') return;
     const items = [{ ...systemMessage('system-prompt', state.instructions), key: INSTRUCTIONS_KEY }];
@@ -125,13 +125,13 @@ export class Steps {
   }
 
   /** The step for something else that the model reads. A compaction's own context is already complete. */
-  current(): Step {
+  current(): OpenStep {
     const { step } = this.state;
     return step && step.phase !== 'compaction' ? step : this.open('opening');
   }
 
   /** The step has lasted until this line. */
-  extend({ id, since }: Step): void {
+  extend({ id, since }: OpenStep): void {
     if (since && this.at && !this.state.inherited) this.update(id).durationMs = Math.max(0, this.at - since);
   }
 

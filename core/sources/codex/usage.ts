@@ -2,12 +2,12 @@ import type { UsageUpdate } from '#core/library/contract/updates.ts';
 import { asNumber, asObject, asString, type Json, type JsonObject } from '#shared/json.ts';
 import { totalTokens, type Usage } from '#shared/model/usage.ts';
 import { responseUsage } from '../kit/responses-usage.ts';
-import type { Step } from './state.ts';
+import type { OpenStep } from './state.ts';
 import type { Steps } from './steps.ts';
 
 type Charge = Pick<UsageUpdate, 'key' | 'doubt' | 'inherited'> & { usage: Usage; model?: string };
 
-function charge(steps: Steps, step: Step, response: Charge): void {
+function charge(steps: Steps, step: OpenStep, response: Charge): void {
   const { settings, header, model, inherited } = steps.state;
   const billing = {
     provider: asString(settings.model_provider ?? header?.details.model_provider),
@@ -29,7 +29,7 @@ function figuresOf({ input, cacheRead, cacheWrite, output }: Usage): string {
 }
 
 /** A response can leave nothing but its usage, as a legacy compaction does. */
-function stepToCharge(steps: Steps): Step {
+function stepToCharge(steps: Steps): OpenStep {
   const { step } = steps.state;
   const charged = step?.phase === 'response' && !step.hasUsage ? step : steps.begin('response');
   charged.hasUsage = true;
@@ -79,7 +79,7 @@ export function readTokenCount(steps: Steps, { info }: JsonObject): void {
 }
 
 /** The provider bills each search, but not the pages that the model then opens. */
-export function countSearch(steps: Steps, step: Step, action: Json): void {
+export function countSearch(steps: Steps, step: OpenStep, action: Json): void {
   if ((asObject(action).type ?? 'search') !== 'search') return;
   step.webSearches += 1;
   const { counted } = steps.state;

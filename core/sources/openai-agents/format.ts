@@ -7,7 +7,7 @@ import { documentPart } from '../kit/json-folder/source.ts';
 import { requestsOf } from './approvals/requests.ts';
 import { fieldsOf, forkObstacleOf, headerOf, headerSchema, noticesOf, statusOf } from './facts.ts';
 import { documentSchema, stateOf, WHAT, type RunState } from './state.ts';
-import { followSave, saveProgress, type Step } from './steps.ts';
+import { followSave, saveProgress, type TurnStep } from './steps.ts';
 import { responseKeys } from './usage.ts';
 
 const summarySchema = z.object({
@@ -64,7 +64,7 @@ function rebuiltUpdate({
   items,
   compacts,
   startsContext,
-}: Step): CheckpointUpdate {
+}: TurnStep): CheckpointUpdate {
   const key = 'input';
   const isGivenPrompt = items.length > 0 && items.every((item) => item.kind === 'message' && item.injected);
   return {

@@ -83,10 +83,10 @@ export const documentSchema = z
   .extend({ $schemaVersion: z.string(), context: object })
   .catchall(anyJson)
   .check(({ value, issues }) => {
-    const spell = languageOf(asObject(value)) === 'python' ? snakeCase : String;
+    const inWritersCase = languageOf(asObject(value)) === 'python' ? snakeCase : String;
     const faults = viewSchema.safeParse(value, { reportInput: true }).error?.issues ?? [];
     for (const { path, message, input } of faults) {
-      const spelled = path.map((key) => (typeof key === 'string' ? spell(key) : key));
+      const spelled = path.map((key) => (typeof key === 'string' ? inWritersCase(key) : key));
       issues.push({ code: 'custom', path: spelled, message, input });
     }
   });

@@ -29,7 +29,7 @@ export const saveProgress = runProgress.extend({
 type Progress = z.output<typeof runProgress>;
 export type SaveProgress = z.output<typeof saveProgress>;
 
-export interface Step {
+export interface TurnStep {
   nativeId: string;
   parent: string | null;
   namespace: string;
@@ -41,7 +41,7 @@ export interface Step {
   response?: Spent;
 }
 
-interface Place {
+interface StepNaming {
   /** Of the run's last new step. The others are named after it. */
   id: string;
   parent: string | null;
@@ -57,13 +57,13 @@ function continues(keys: string[], earlier: Progress | undefined): earlier is Pr
 function followRun(
   state: RunState,
   before: Progress | undefined,
-  place: Place,
-): { steps: Step[]; progress: Progress } {
+  place: StepNaming,
+): { steps: TurnStep[]; progress: Progress } {
   const keys = responseKeys(state);
   const earlier = continues(keys, before) ? before : undefined;
   const turns = turnsOf(state, place.namespace !== '');
-  const steps: Step[] = [];
-  function add({ agent, entries, compacts }: Turn, response?: Step['response']): void {
+  const steps: TurnStep[] = [];
+  function add({ agent, entries, compacts }: Turn, response?: TurnStep['response']): void {
     const { id, namespace } = place;
     const parent = steps.at(-1)?.nativeId ?? earlier?.lastStep ?? place.parent;
     const items = entries.flatMap((entry) => entry.items);
@@ -144,7 +144,7 @@ function decisionEvents(
 }
 
 export interface Save {
-  steps: Step[];
+  steps: TurnStep[];
   /** The responses that are new in it, each with the step that it made, if that is known. */
   responses: (Spent & { checkpoint: string | null })[];
   progress: SaveProgress;

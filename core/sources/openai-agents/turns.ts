@@ -13,7 +13,7 @@ import {
   type RunState,
 } from './state.ts';
 
-export interface Entry {
+export interface TurnEntry {
   /** The same in every save, unless a call's arguments are edited. */
   mark: string;
   items: Item[];
@@ -22,7 +22,7 @@ export interface Entry {
 /** A model response with all that followed it. */
 export interface Turn {
   agent: string | null;
-  entries: Entry[];
+  entries: TurnEntry[];
   compacts: boolean;
 }
 

@@ -3,7 +3,7 @@ import { Library } from '#core/library/library.ts';
 import { scratchEngine } from '#testing/engine.ts';
 import { say, scriptedEngine } from '#testing/scripted-source.ts';
 import { ask, GiveUp } from './ask.ts';
-import { isAttended, untilUnattended } from './attendants.ts';
+import { hasViewer, untilNoViewer } from './viewers.ts';
 
 const ref = { nativeId: 'run' };
 const call = { name: 'Bash', arguments: { command: 'make' }, choices: ['approve', 'edit', 'reject'] };
@@ -169,16 +169,16 @@ test('a form takes one answer for each question, and no rule answers it', async 
 test('the library is attended until its last window closes', async () => {
   const { engine, library, libraryPath } = await setUp();
   await engine.watch();
-  expect(await isAttended(library)).toBe(false);
+  expect(await hasViewer(library)).toBe(false);
   const windows = [1, 2].map(() => scratchEngine({ libraryPath, attended: true }));
   await Promise.all(windows.map((window) => window.watch()));
   let left = false;
-  const unattended = untilUnattended(library, new AbortController().signal).then(() => (left = true));
+  const unattended = untilNoViewer(library, new AbortController().signal).then(() => (left = true));
   await windows[0].close();
-  expect([await isAttended(library), left]).toEqual([true, false]);
+  expect([await hasViewer(library), left]).toEqual([true, false]);
   await windows[1].close();
   await unattended;
-  expect(await isAttended(library)).toBe(false);
+  expect(await hasViewer(library)).toBe(false);
 });
 
 test('deleting the session releases its asker with no decision', async () => {

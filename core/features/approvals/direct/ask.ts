@@ -18,7 +18,7 @@ import { projectOf } from '#core/library/write/project.ts';
 import { sameJson, type Json } from '#shared/json.ts';
 import type { Decision, RequestedCall } from '#shared/model/approval.ts';
 import type { Guidance } from '#shared/model/field.ts';
-import { ruleOn } from '../rules/apply.ts';
+import { applyRules } from '../rules/apply.ts';
 import { checkAskers, noteGone } from './askers.ts';
 import { linkToSteps } from './link.ts';
 
@@ -122,7 +122,7 @@ function record(library: Library, question: Question, asker: string, actor: stri
     callId: call.callId ?? null,
     withdrawable: Number(durable),
   });
-  return ruleOn(library, row);
+  return applyRules(library, row);
 }
 
 /** Takes the decision, or gives up if `signal` says so. Returns null while there is reason to wait. */

@@ -37,7 +37,7 @@ export interface WantedChange {
 }
 
 /** One list of hooks in the settings. */
-interface Place {
+interface HookList {
   part: HookPart;
   listAt: string[];
   entry(command: string): Json;
@@ -70,10 +70,10 @@ function targetOf(path: string): string {
   return isLink ? targetOf(resolve(realPath(dirname(path)), readlinkSync(path))) : path;
 }
 
-function placesOf({ listAt, entry, snapshots }: Hook, path: string): Place[] {
+function hookListsOf({ listAt, entry, snapshots }: Hook, path: string): HookList[] {
   return [
     { part: 'approvals', listAt, entry, key: path },
-    ...snapshots.lists.map((list): Place => ({
+    ...snapshots.lists.map((list): HookList => ({
       part: 'snapshots',
       listAt: list,
       entry: snapshots.entry,
@@ -117,21 +117,21 @@ function rewriteFor(
   { change, parts }: WantedChange,
 ): Rewrite {
   const [path, command] = [hook.settingsFile(machine), launcher.hookCommand(name)];
-  const [places, traces] = [placesOf(hook, path), { ...readSetting(library, name, 'hookTraces') }];
+  const [lists, traces] = [hookListsOf(hook, path), { ...readSetting(library, name, 'hookTraces') }];
   return onFile(path, () => {
     const before = readText(path);
     let [after, madeFolder] = [before, false];
-    const isThere = ({ listAt }: Place): boolean => hasHook(after, listAt, command);
-    for (const place of places.filter(({ part }) => parts.includes(part))) {
-      const { listAt, entry, key } = place;
+    const isThere = ({ listAt }: HookList): boolean => hasHook(after, listAt, command);
+    for (const list of lists.filter(({ part }) => parts.includes(part))) {
+      const { listAt, entry, key } = list;
       if (change === 'uninstall') {
         after = withoutHook(after, listAt, command, traces[key]);
         madeFolder ||= traces[key]?.madeFolder ?? false;
-      } else if (!isThere(place)) {
+      } else if (!isThere(list)) {
         const { text, trace } = withEntry(after, listAt, entry(command));
         // Whichever of our lists goes last must take along what was made for the first.
         const isMade = (each?: HookTrace): boolean => each !== undefined && each.depth < listAt.length;
-        const first = places
+        const first = lists
           .filter(isThere)
           .map((other) => traces[other.key])
           .find(isMade);

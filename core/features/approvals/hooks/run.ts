@@ -4,7 +4,7 @@ import { projectOf } from '#core/library/write/project.ts';
 import type { AgentRequest, Hook } from '#core/sources/asking.ts';
 import type { Json } from '#shared/json.ts';
 import { ask, GiveUp, reportLost } from '../direct/ask.ts';
-import { untilUnattended } from '../direct/attendants.ts';
+import { untilNoViewer } from '../direct/viewers.ts';
 
 const ACTOR = 'hook';
 
@@ -39,7 +39,7 @@ export async function runHook(
   const alone = new AbortController();
   const giveUp = (): void =>
     alone.abort(new GiveUp('expired', 'Stepback closed, and left it to the terminal.'));
-  const attended = untilUnattended(library, alone.signal).then(giveUp, giveUp);
+  const watching = untilNoViewer(library, alone.signal).then(giveUp, giveUp);
   try {
     const { id, decision } = await ask(
       library,
@@ -53,6 +53,6 @@ export async function runHook(
     );
   } finally {
     alone.abort();
-    await attended;
+    await watching;
   }
 }

@@ -26,7 +26,7 @@ function actorOf(rules: Rule[]): string {
  * Lets the rules decide a request that has just been recorded, in the transaction that recorded it, so that
  * it is never shown undecided. The caller delivers it if it comes back `decided`.
  */
-export function ruleOn(library: Library, row: ApprovalRow): ApprovalRow {
+export function applyRules(library: Library, row: ApprovalRow): ApprovalRow {
   const { calls, together, snapshot, freeForm } = requestOf(row);
   if (snapshot || freeForm) return row;
   const place = placeOf(library, row);

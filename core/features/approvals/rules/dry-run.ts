@@ -9,7 +9,7 @@ import type { DryRun, RuleDraft } from '#shared/model/rule.ts';
 import type { Call } from './match.ts';
 import { placeOf, type Place } from './place.ts';
 import { matchScope, rulesInForce } from './scope.ts';
-import { matchBeside } from './verdict.ts';
+import { matchWithOtherRules } from './verdict.ts';
 import { fitsWildcard } from './wildcard.ts';
 import { withholdsAllows } from './withheld.ts';
 
@@ -116,7 +116,7 @@ export async function dryRun(
       isInScope,
     )) {
       if (looked++ >= maxCalls) return result(false);
-      if (matchBeside(othersAt(place), rule, asked, place) === 'yes') {
+      if (matchWithOtherRules(othersAt(place), rule, asked, place) === 'yes') {
         total++;
         if (rule.effect === 'allow' && withholdsAllows(library, storeId)) withheld++;
         if (latest.push({ at, sessionId, name: recorded.name, arguments: recorded.arguments }) > 2 * limit)

@@ -11,7 +11,7 @@ import type { Call } from './match.ts';
 import { placeOf, type Place } from './place.ts';
 import { checkRule, revokeRule, saveRule, tidyRule } from './records.ts';
 import { rulesInForce } from './scope.ts';
-import { judgeChain, matchBeside, partsUnder, type RulesInForce } from './verdict.ts';
+import { chainPartsFor, judgeChain, matchWithOtherRules, type RulesInForce } from './verdict.ts';
 
 type Target = Omit<CheckedInput<'rules.draft'>, 'effect'>;
 
@@ -36,7 +36,7 @@ function subjectOf(library: Library, target: Target, effect: RuleDraft['effect']
   const rules = rulesInForce(library, row.sessionId, place);
   const subject = { call: whole, sessionId: row.sessionId, place, rules };
   if (target.part === undefined) return subject;
-  const part = partsUnder(rules, whole, place)?.[target.part - 1];
+  const part = chainPartsFor(rules, whole, place)?.[target.part - 1];
   if (!part) throw new StepbackError('invalid', `That call's command has no part ${target.part}.`);
   if ('obstacle' in part)
     throw new StepbackError('unsupported', `No rule covers that part. ${part.obstacle}`);
@@ -65,7 +65,7 @@ export function ruleHandlers(context: EngineContext): Handlers<Extract<EngineMet
     'rules.try': ({ rule, ...target }) => {
       const { call, place, rules } = subjectOf(library, target, rule.effect);
       checkRule(rule);
-      return matchBeside(rules.deciding, rule, call, place);
+      return matchWithOtherRules(rules.deciding, rule, call, place);
     },
     'rules.coverage': (target) => {
       const { call, place, rules } = subjectOf(library, target, 'allow');

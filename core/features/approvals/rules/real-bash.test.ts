@@ -73,7 +73,7 @@ test('each program that bash runs is one that the parser found, unless it said t
 test('a word that the parser takes as known is the word that bash passes on', async () => {
   const { run } = recordedBash();
   const piece = fc.constantFrom(
-    ...SPELLINGS.map((spell) => spell('ab')),
+    ...SPELLINGS.map((spelling) => spelling('ab')),
     ...String.raw`a é = - \  \\ \' \" '\' "\\" "\a" "\$" "'" '"' '' "" # a# ! % $ { } , [ ] ~ ? ^`.split(' '),
   );
   const word = fc.array(piece, { minLength: 1, maxLength: 3 }).map((pieces) => pieces.join(''));

@@ -48,7 +48,7 @@ function judgePart<Rule extends RuleDraft>(
   return { text, rule: found.rule, status: isAlone ? 'allowed-alone' : found.status };
 }
 
-export function partsUnder(rules: RulesInForce<RuleDraft>, call: Call, place: Place): Part[] | null {
+export function chainPartsFor(rules: RulesInForce<RuleDraft>, call: Call, place: Place): Part[] | null {
   const all = [...rules.deciding, ...rules.doubtful];
   return partsOf(
     [...rulesOnTool(all, 'allow', call.name), ...rulesOnTool(all, 'deny', call.name)],
@@ -63,7 +63,7 @@ export function judgeChain<Rule extends RuleDraft>(
   call: Call,
   place: Place,
 ): ChainPart<Rule>[] | null {
-  return partsUnder(rules, call, place)?.map((part) => judgePart(rules, part, place)) ?? null;
+  return chainPartsFor(rules, call, place)?.map((part) => judgePart(rules, part, place)) ?? null;
 }
 
 function allowingEveryPart<Rule extends RuleDraft>(
@@ -90,7 +90,7 @@ export function decidingRules<Rule extends RuleDraft>(
 }
 
 /** Whether a rule matches a call, or a part of a chain whose other parts `others` allow. */
-export function matchBeside(others: RuleDraft[], rule: RuleDraft, call: Call, place: Place): Match {
+export function matchWithOtherRules(others: RuleDraft[], rule: RuleDraft, call: Call, place: Place): Match {
   const whole = matchRule(rule, call, place);
   if (whole === 'yes' || rule.effect === 'deny') return whole;
   const deciding = [rule, ...others.filter(({ effect }) => effect === 'allow')];

@@ -5,7 +5,7 @@ import { findApproval, replaceApproval } from '#core/library/approvals/records.t
 import type { ApprovalRow } from '#core/library/approvals/schema.ts';
 import type { ApprovalRequest } from '#core/library/contract/updates.ts';
 import type { Library } from '#core/library/library.ts';
-import type { Entry } from './schema.ts';
+import type { BundleEntry } from './schema.ts';
 
 // An imported approval has an id that no request can have and a store that does not exist. So no agent that
 // later asks the same question can find its answer, and nothing that follows live approvals selects it.
@@ -19,7 +19,7 @@ export function approvalsOf(library: Library, sessionId: string): ApprovalRow[] 
   return rows.filter(({ id }) => !doubles.has(id));
 }
 
-export function approvalEntry(library: Library, row: ApprovalRow): Entry<'approvals'> {
+export function approvalEntry(library: Library, row: ApprovalRow): BundleEntry<'approvals'> {
   const { checkpointId, state, calls, question, answer, detail, decidedBy } = toApproval(library, row);
   return {
     id: row.storeId === NO_STORE ? row.id.slice(0, -ID_SUFFIX.length) : row.id,
@@ -42,7 +42,7 @@ export function approvalEntry(library: Library, row: ApprovalRow): Entry<'approv
 export function keepApproval(
   library: Library,
   sessionId: string,
-  entry: Entry<'approvals'>,
+  entry: BundleEntry<'approvals'>,
   overwrite: boolean,
 ): void {
   const { checkpointId, state, detail, decidedBy, requestedAt, updatedAt } = entry;

@@ -5,8 +5,8 @@ import { checkpointsAt } from '#core/library/read/timeline.ts';
 import type { Checkpoint } from '#shared/model/checkpoint.ts';
 import type { GraphStep } from '#shared/model/graph.ts';
 import type { ExportContext, SelectedSession } from '../selection.ts';
-import { MIN_PATCH_BYTES, spell, spellPatch } from './records.ts';
-import type { BundleRecord, Entry } from './schema.ts';
+import { encodeAsPatch, encodeBytes, MIN_PATCH_BYTES } from './records.ts';
+import type { BundleEntry, BundleRecord } from './schema.ts';
 
 const STEPS_AT_ONCE = 500;
 
@@ -19,9 +19,9 @@ function recordOf(
   if (type === null || native === null) return null;
   const bytes = redactor.record({ type, bytes: library.content.get(native) });
   const base = bytes.length < MIN_PATCH_BYTES ? undefined : parentParts().find((part) => part.name === name);
-  if (!base?.native || base.type === null) return { type, ...spell(bytes) };
+  if (!base?.native || base.type === null) return { type, ...encodeBytes(bytes) };
   const before = redactor.again({ type: base.type, bytes: library.content.get(base.native) });
-  return spellPatch(type, before, bytes);
+  return encodeAsPatch(type, before, bytes);
 }
 
 /** A large record is a patch on the one with the same key among `parentParts`. */
@@ -29,7 +29,7 @@ export function partEntry(
   context: ExportContext,
   part: PartRow,
   parentParts = (): PartRow[] => [],
-): Entry<'parts'> {
+): BundleEntry<'parts'> {
   const { library, redactor } = context;
   return {
     key: redactor.identifier(part.name),
@@ -39,7 +39,11 @@ export function partEntry(
   };
 }
 
-function checkpointEntry(context: ExportContext, step: Step, summary: Checkpoint): Entry<'checkpoints'> {
+function checkpointEntry(
+  context: ExportContext,
+  step: Step,
+  summary: Checkpoint,
+): BundleEntry<'checkpoints'> {
   const { library, redactor } = context;
   const { session, checkpoint } = step;
   const { namespace, node, next, preview, error } = summary;
@@ -83,7 +87,7 @@ function checkpointEntry(context: ExportContext, step: Step, summary: Checkpoint
     revisions: revisions.map(({ name, type, native, replacedAt }) => ({
       key: name,
       replacedAt,
-      native: { type, ...spell(redactor.record({ type, bytes: library.content.get(native) })) },
+      native: { type, ...encodeBytes(redactor.record({ type, bytes: library.content.get(native) })) },
     })),
   };
 }
@@ -91,7 +95,7 @@ function checkpointEntry(context: ExportContext, step: Step, summary: Checkpoint
 export function* checkpointEntries(
   context: ExportContext,
   { session, checkpoints }: SelectedSession,
-): Generator<Entry<'checkpoints'>> {
+): Generator<BundleEntry<'checkpoints'>> {
   for (let first = 0; first < checkpoints.length; first += STEPS_AT_ONCE) {
     const page = checkpoints.slice(first, first + STEPS_AT_ONCE);
     const summaries = checkpointsAt(

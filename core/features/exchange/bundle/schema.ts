@@ -165,7 +165,7 @@ export const bundleHead = z.object({
 });
 
 export type ListName = keyof typeof ENTRIES;
-export type Entry<List extends ListName> = z.infer<(typeof ENTRIES)[List]>;
+export type BundleEntry<List extends ListName> = z.infer<(typeof ENTRIES)[List]>;
 export type SessionHead = z.infer<typeof sessionHead>;
 export type BundleRecord = z.infer<typeof record>;
 

@@ -19,8 +19,8 @@ import {
 import { approvalEntry, approvalsOf } from './approvals.ts';
 import { checkpointEntries, partEntry } from './checkpoint-entry.ts';
 import { BUNDLE_VERSION } from './format.ts';
-import { spell } from './records.ts';
-import type { Entry, SessionHead } from './schema.ts';
+import { encodeBytes } from './records.ts';
+import type { BundleEntry, SessionHead } from './schema.ts';
 
 /** An object whose lists are written an entry at a time, each on its own line, so that size is no limit. */
 function* streamObject(head: object, lists: Record<string, Iterable<Iterable<string>>>): Generator<string> {
@@ -51,7 +51,7 @@ function markOf(library: Library, id: string): SessionHead['example'] {
 function headOf(
   { library, sources, redactor }: ExportContext,
   { session, cut }: SelectedSession,
-  responses: Entry<'responses'>[],
+  responses: BundleEntry<'responses'>[],
 ): SessionHead {
   const { cwd, project, worktree, branch, model, parentCall } = session;
   const { fields, notices, address } = readDetailRow(library, session);
@@ -83,7 +83,7 @@ function headOf(
   };
 }
 
-function responseEntry({ session }: SelectedSession, row: ResponseRow): Entry<'responses'> {
+function responseEntry({ session }: SelectedSession, row: ResponseRow): BundleEntry<'responses'> {
   const { input, cacheRead, cacheWrite, output, reasoning } = row;
   const billing = BILLING_FACTS.flatMap((fact) => (row[fact] === null ? [] : [[fact, row[fact]]]));
   return {
@@ -105,8 +105,8 @@ function ownParts(context: ExportContext, { session, cut }: SelectedSession): It
     const parts = readParts(context.library, session.key, SESSION_ITSELF);
     return lazily(parts, (part) => partEntry(context, part));
   }
-  return lazily(cut.records, (record): Entry<'parts'> => {
-    const native = { type: record.type, ...spell(context.redactor.record(record)) };
+  return lazily(cut.records, (record): BundleEntry<'parts'> => {
+    const native = { type: record.type, ...encodeBytes(context.redactor.record(record)) };
     return { key: record.key, order: record.order, items: [], native };
   });
 }

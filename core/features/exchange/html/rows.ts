@@ -1,6 +1,6 @@
 // Draws the rows of `shared/conversation/`. Their steps have been masked, so whatever is cut short here is too.
 import { asEdited, editOf } from '#shared/conversation/edits.ts';
-import type { Entry, ToolUse } from '#shared/conversation/entries.ts';
+import type { StepEntry, ToolUse } from '#shared/conversation/entries.ts';
 import { backgroundText, durationText, inheritedText, readsText } from '#shared/conversation/row-text.ts';
 import { hasFailed, isPrompt, isSaid, type Row } from '#shared/conversation/rows.ts';
 import { shortPath, toolLine, type ShortPath } from '#shared/conversation/tool-line.ts';
@@ -150,7 +150,7 @@ function messageRow(drawing: Drawing, message: MessageItem, id?: string, continu
   return element(`div.message.${typed ? 'prompt' : 'reply'}`, [who, element('div.said', body)], { id });
 }
 
-function entryRow(drawing: Drawing, entry: Entry): Content {
+function entryRow(drawing: Drawing, entry: StepEntry): Content {
   switch (entry.kind) {
     case 'tool-use':
       return [toolRow(drawing, entry), entry.nested.map((inner) => entryRow(drawing, inner))];
@@ -173,7 +173,7 @@ function entryRow(drawing: Drawing, entry: Entry): Content {
 
 /** `id` is for a row that the outline leads to. */
 export function rowContent(drawing: Drawing, row: Row, id?: string): Content {
-  const entries = (all: Entry[]): Content => all.map((entry) => entryRow(drawing, entry));
+  const entries = (all: StepEntry[]): Content => all.map((entry) => entryRow(drawing, entry));
   switch (row.kind) {
     case 'message':
       return messageRow(drawing, row.message, id, row.continues);

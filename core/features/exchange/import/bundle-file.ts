@@ -8,7 +8,7 @@ import {
   bundleHead,
   ENTRIES,
   sessionHead,
-  type Entry,
+  type BundleEntry,
   type ListName,
   type SessionHead,
 } from '../bundle/schema.ts';
@@ -131,7 +131,7 @@ export class BundleFile {
   async *entries<List extends ListName>(
     { place: session, lists }: BundledSession,
     list: List,
-  ): AsyncGenerator<{ entry: Entry<List>; place: string }> {
+  ): AsyncGenerator<{ entry: BundleEntry<List>; place: string }> {
     const cursor = this.#cursor;
     cursor.offset = lists.get(list) ?? 0;
     for (const index of cursor.elements()) {
@@ -139,7 +139,7 @@ export class BundleFile {
       const entry = at(place, () =>
         checked(ENTRIES[list], this.#upgraded(list, cursor.value()), `one of a session's ${list}`),
       );
-      yield { entry: entry as Entry<List>, place };
+      yield { entry: entry as BundleEntry<List>, place };
       await this.#giveWay();
     }
   }

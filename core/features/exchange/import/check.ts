@@ -3,7 +3,7 @@ import { checkpointIdOf, sessionIdOf } from '#core/library/ids.ts';
 import type { Source } from '#core/sources/source.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { sizeOf } from '../bundle/records.ts';
-import type { Entry, SessionHead } from '../bundle/schema.ts';
+import type { BundleEntry, SessionHead } from '../bundle/schema.ts';
 import { at, type BundledSession, type BundleFile } from './bundle-file.ts';
 
 /** The sizes of a checkpoint's records, by key. */
@@ -28,7 +28,7 @@ function checkHead(
     throw new Error(`"layout" is not that of a ${source.label} session.`);
 }
 
-function checkParts(parts: Entry<'parts'>[], base: Sizes | undefined): Sizes {
+function checkParts(parts: BundleEntry<'parts'>[], base: Sizes | undefined): Sizes {
   const sizes: Sizes = new Map();
   for (const { key, native } of parts) {
     requireNew(sizes, key);

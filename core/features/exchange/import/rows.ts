@@ -15,7 +15,7 @@ import type { Notice } from '#shared/model/field.ts';
 import { TITLE_LENGTH } from '#shared/model/session.ts';
 import { oneLine } from '#shared/visible-text.ts';
 import { bytesOf } from '../bundle/records.ts';
-import type { Entry, SessionHead } from '../bundle/schema.ts';
+import type { BundleEntry, SessionHead } from '../bundle/schema.ts';
 
 const NO_BYTES = (): Buffer => Buffer.alloc(0);
 
@@ -59,7 +59,7 @@ export function writeHead(library: Library, source: Source, head: SessionHead, l
   });
 }
 
-function toPart({ key, order, items, native }: Entry<'parts'>, base: () => Buffer): Part {
+function toPart({ key, order, items, native }: BundleEntry<'parts'>, base: () => Buffer): Part {
   return {
     key,
     order,
@@ -68,7 +68,7 @@ function toPart({ key, order, items, native }: Entry<'parts'>, base: () => Buffe
   };
 }
 
-export function writeOwnPart(library: Library, session: SessionRow, entry: Entry<'parts'>): void {
+export function writeOwnPart(library: Library, session: SessionRow, entry: BundleEntry<'parts'>): void {
   const owner = {
     session: session.key,
     checkpoint: SESSION_ITSELF,
@@ -81,7 +81,7 @@ export function writeOwnPart(library: Library, session: SessionRow, entry: Entry
 export function writeStep(
   library: Library,
   session: SessionRow,
-  entry: Entry<'checkpoints'>,
+  entry: BundleEntry<'checkpoints'>,
 ): CheckpointChange {
   const { content } = library;
   const {
@@ -145,7 +145,11 @@ export function writeStep(
 }
 
 /** A copy that has been through version 0.1.0 has lost what the records say of prices, and must not take that away. */
-export function addsResponse({ history }: Library, session: SessionRow, entry: Entry<'responses'>): boolean {
+export function addsResponse(
+  { history }: Library,
+  session: SessionRow,
+  entry: BundleEntry<'responses'>,
+): boolean {
   if (entry.billing ?? entry.doubt ?? entry.aside) return true;
   const same =
     'SELECT count(*) FROM responses WHERE response = ? AND session = ? AND (input, cacheRead, cacheWrite, output) = (?, ?, ?, ?)';
@@ -163,7 +167,11 @@ export function addsResponse({ history }: Library, session: SessionRow, entry: E
   );
 }
 
-export function writeResponse(session: SessionRow, entry: Entry<'responses'>, ledger: UsageLedger): void {
+export function writeResponse(
+  session: SessionRow,
+  entry: BundleEntry<'responses'>,
+  ledger: UsageLedger,
+): void {
   const { key, at, model, inherited, billing, doubt, aside, checkpointNativeId: checkpoint } = entry;
   const { input, cacheRead, cacheWrite, output, reasoning } = entry.usage;
   const usage = { input, cacheRead, cacheWrite, output, reasoning };

@@ -11,7 +11,7 @@ import { UsageLedger } from '#core/library/write/usage-ledger.ts';
 import type { Source } from '#core/sources/source.ts';
 import type { ImportedSession } from '#shared/model/exchange.ts';
 import { keepApproval } from '../bundle/approvals.ts';
-import type { Entry, ListName } from '../bundle/schema.ts';
+import type { BundleEntry, ListName } from '../bundle/schema.ts';
 import type { BundledSession, BundleFile } from './bundle-file.ts';
 import { addsResponse, markAfter, writeHead, writeOwnPart, writeResponse, writeStep } from './rows.ts';
 import { verdictOn, type Verdict } from './verdict.ts';
@@ -60,8 +60,8 @@ export class SessionImport {
     await this.#committed(newCheckpoints);
   }
 
-  async *#batches<List extends ListName>(list: List): AsyncGenerator<Entry<List>[]> {
-    let batch: Entry<List>[] = [];
+  async *#batches<List extends ListName>(list: List): AsyncGenerator<BundleEntry<List>[]> {
+    let batch: BundleEntry<List>[] = [];
     let start = this.#session.lists.get(list) ?? 0;
     for await (const { entry } of this.#bundle.entries(this.#session, list)) {
       batch.push(entry);

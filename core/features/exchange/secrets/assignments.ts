@@ -1,8 +1,8 @@
 // Values with a telling name, in plain text: configuration, commands, connection strings and source code.
-import { argument, spaced, tight } from './bare-values.ts';
-import { element, literal, pair } from './delimited-values.ts';
+import { argument, spacedAssignment, tightAssignment } from './bare-values.ts';
+import { nameValuePair, quotedAssignment, xmlElement } from './delimited-values.ts';
 import type { Finding, Span } from './finding.ts';
-import { STEM, tellingOf } from './names.ts';
+import { confidenceOf, STEM } from './names.ts';
 import type { Site } from './site.ts';
 import { lineBefore, REACH } from './value-ends.ts';
 
@@ -11,7 +11,15 @@ const NAME_END = new RegExp(String.raw`(?:${STEM.source})[\w.-]{0,100}(?<![.-])`
 const NAME_START = /(?<=((?:(?!(?<=\\)[nrt]|(?<=\[[\d;]{1,20})[\d;m]|(?<=\[)\d{1,3}[;m])[\w.-]){0,60}))/y;
 
 function valueAt(site: Site): Span[] {
-  return pair(site) ?? element(site) ?? literal(site) ?? tight(site) ?? spaced(site) ?? argument(site) ?? [];
+  return (
+    nameValuePair(site) ??
+    xmlElement(site) ??
+    quotedAssignment(site) ??
+    tightAssignment(site) ??
+    spacedAssignment(site) ??
+    argument(site) ??
+    []
+  );
 }
 
 export function* assignments(text: string): Generator<Finding> {
@@ -23,9 +31,10 @@ export function* assignments(text: string): Generator<Finding> {
     const isParameter =
       /^(?:key|sig|(?:X-\w+-)?[Ss]ignature)$/.test(name) && /[?&]/.test(text.charAt(at - name.length - 1));
     // A test that passed is reported as `PASS: name`.
-    const telling = text.startsWith('PASS=', at - name.length) || isParameter ? 'likely' : tellingOf(name);
-    if (!telling) continue;
-    const site = { text, name, telling, at, before: lineBefore(text, at - name.length) };
+    const confidence =
+      text.startsWith('PASS=', at - name.length) || isParameter ? 'likely' : confidenceOf(name);
+    if (!confidence) continue;
+    const site = { text, name, confidence, at, before: lineBefore(text, at - name.length) };
     // Only a secret is read to its end, and the search goes on from there. So no text is read again and again.
     let spans = valueAt({ ...site, text: text.slice(0, at + 3 * REACH) });
     if ((spans.at(-1)?.end ?? 0) > at + 2 * REACH)

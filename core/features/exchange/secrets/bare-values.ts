@@ -2,7 +2,7 @@
 import { isCode } from './code.ts';
 import type { Span } from './finding.ts';
 import { isInCapitals } from './names.ts';
-import { enclosingAt, judged, MARGIN, past, type Site, type Syntax } from './site.ts';
+import { enclosingAt, ifSecret, MARGIN, past, type Site, type Syntax } from './site.ts';
 import {
   endAt,
   indentedLines,
@@ -21,12 +21,12 @@ const COMMAND_FOLLOWS =
   /^[ \t]+(?:[#;&|\\<>]|\w+=|\.{0,2}\/|(?:sudo|npm|npx|node|yarn|pnpm|python3?|uv|go|cargo|make|docker|psql|pg_\w+|mysql|curl|git|bash|sh|bundle|rails|java|php)\b|.* --?[a-z])/;
 
 /** `NAME=value`, where what comes before the name tells which character ends the value. */
-export const tight: Syntax = (site) => {
+export const tightAssignment: Syntax = (site) => {
   const { text, before, name } = site;
   const start = past(site, EQUALS);
   if (start === null) return null;
   if (name.startsWith('-') && text[site.at - name.length - 1] === '\v')
-    return judged(site, { start, end: lineEnd(text, start) }, 'sure');
+    return ifSecret(site, { start, end: lineEnd(text, start) }, 'sure');
   const enclosing = enclosingAt(site, start);
   const upTo = (stops: string): Span => ({ start, end: endAt(text, start, stops, enclosing) });
   const rest = lineAfter(text, start);
@@ -34,17 +34,17 @@ export const tight: Syntax = (site) => {
   const startsLine = MARGIN.test(before);
   // Such as `t.token=e` in code without spaces.
   if (!isSetting && !enclosing && /^(?:\w|this|self)\./.test(name)) return [];
-  const telling = isSetting && !/^-*key$/i.test(name) ? 'sure' : site.telling;
+  const confidence = isSetting && !/^-*key$/i.test(name) ? 'sure' : site.confidence;
 
   if (/[?&]$|&amp;$/.test(before)) {
     const stops = before.includes('](') ? ' \t&)' : ' \t&"<>';
-    return judged(site, upTo(stops), /token$/i.test(name) ? 'sure' : telling);
+    return ifSecret(site, upTo(stops), /token$/i.test(name) ? 'sure' : confidence);
   }
   if ((/; ?(?:\w+ )?$/.test(before) && before.includes('=')) || /^[^;]*;[A-Z][\w ]+=/.test(rest)) {
     const braced = /^\{(?:[^}]|\}\})*[^\w}](?:[^}]|\}\})*\}/.exec(rest)?.[0];
     if (braced) return [{ start: start + 1, end: start + braced.length - 1 }];
     if (!isInCapitals(name) || !before.endsWith(' '))
-      return judged(site, upTo(';'), /^pwd$/i.test(name) ? 'sure' : telling);
+      return ifSecret(site, upTo(';'), /^pwd$/i.test(name) ? 'sure' : confidence);
   }
   if (rest.startsWith('\\"') || /^[{`]/.test(rest)) return [];
   if (
@@ -54,15 +54,15 @@ export const tight: Syntax = (site) => {
     (/[(,{]\s*$/.test(before) || /[,;([)]|^[\w$]+\.[\w$.]+$/.test(rest))
   )
     return [];
-  if (/^[^&\s]*&\w+=/.test(rest) && !isInCapitals(name)) return judged(site, upTo(' \t&'), telling);
+  if (/^[^&\s]*&\w+=/.test(rest) && !isInCapitals(name)) return ifSecret(site, upTo(' \t&'), confidence);
 
   const isWhole = enclosing ? before.endsWith(enclosing) || before.endsWith('\\n') : startsLine;
   const value = rest.slice(0, endAt(rest, 0, '', enclosing));
   const hasMore = COMMAND_FOLLOWS.test(value.replace(/^\S*/, '')) || name.startsWith('--');
-  return judged(
+  return ifSecret(
     site,
     isWhole && !hasMore ? restOfLine(text, start, enclosing) : wordValue(text, start, enclosing),
-    telling,
+    confidence,
   );
 };
 
@@ -70,17 +70,17 @@ const SEPARATOR = /["']?\*{0,2}[ \t]{0,40}(?::(?![:=/])|[:?]?=(?![=>~]))(?:\*\*(
 const BLOCK_SCALAR = /^[|>][+\d-]{0,2}[ \t]*(?:#.*)?$/;
 
 /** `name: value` and `name = value`, as YAML, INI and properties have it, but also code and prose. */
-export const spaced: Syntax = (site) => {
+export const spacedAssignment: Syntax = (site) => {
   const { text, before, name } = site;
   const start = past(site, SEPARATOR);
   if (start === null) return null;
   const rest = lineAfter(text, start);
   const enclosing = enclosingAt(site, start);
   if (before.endsWith('${'))
-    return judged(
+    return ifSecret(
       site,
       { start: start + Number(/^[-=]/.test(rest)), end: endAt(text, start, '}', '') },
-      rest.startsWith('?') ? 'likely' : site.telling,
+      rest.startsWith('?') ? 'likely' : site.confidence,
     );
 
   const startsLine = MARGIN.test(before.replace(/["']$/, ''));
@@ -101,8 +101,8 @@ export const spaced: Syntax = (site) => {
       !text.slice(site.at, start).includes('=');
     const value = restOfLine(text, start, enclosing);
     const isNumberInCode = /^\d[\w.]{0,12}[,;](?:$| \/\/)/.test(rest);
-    const spans = isNumberInCode ? [] : judged(site, value, isVariable ? 'sure' : site.telling);
-    if (spans.length > 0 || site.telling === 'sure') return spans;
+    const spans = isNumberInCode ? [] : ifSecret(site, value, isVariable ? 'sure' : site.confidence);
+    if (spans.length > 0 || site.confidence === 'sure') return spans;
   }
   return inProse(site, start, enclosing);
 };
@@ -118,7 +118,7 @@ function inProse(site: Site, start: number, enclosing: string): Span[] {
     !isSecretValue(
       word.replace(/[.,;)}]+$/, ''),
       name,
-      isInCapitals(name) && name.includes('_') ? site.telling : 'likely',
+      isInCapitals(name) && name.includes('_') ? site.confidence : 'likely',
     )
   )
     return [];
@@ -134,12 +134,12 @@ function block(site: Site, at: number, isScalar: boolean): Span[] {
   if (!isScalar && !/^\s+(?:- |[^\s:]+[ \t]*(?:[\n\v\f\r]|$))/.test(below)) return [];
   const lines = indentedLines(text, at, column);
   if (isScalar)
-    return lines[0] && judged(site, lines[0], isInCapitals(name) ? 'sure' : site.telling).length > 0
+    return lines[0] && ifSecret(site, lines[0], isInCapitals(name) ? 'sure' : site.confidence).length > 0
       ? lines
       : [];
   return lines.flatMap(({ start, end }) => {
     const from = start + (text.startsWith('- ', start) ? 2 : 0);
-    return isCode(text.slice(from, end)) ? [] : judged(site, wordValue(text, from, ''), 'likely');
+    return isCode(text.slice(from, end)) ? [] : ifSecret(site, wordValue(text, from, ''), 'likely');
   });
 }
 
@@ -161,31 +161,31 @@ export const argument: Syntax = (site) => {
     // Help texts have `--password PASSWORD` and `--token to sign in`.
     if (/^(?:[A-Z_]+\b(?![^\s,\]])|\[|(?:to|is|or|and|for|the|with|flag|options?|argument)\b)/.test(rest))
       return [];
-    return judged(
+    return ifSecret(
       site,
       wordValue(text, start, enclosing),
-      /token$|pass$|pwd$/i.test(name) ? 'sure' : site.telling,
+      /token$|pass$|pwd$/i.test(name) ? 'sure' : site.confidence,
     );
   }
   if (text[start - 1] === '\v') return [];
   if (SETS.test(before) && !/^(?:to|in|for|and|as|is|on)\b/.test(rest))
-    return judged(
+    return ifSecret(
       site,
       /ENV +$/.test(before) && !/^["']/.test(rest)
         ? restOfLine(text, start, enclosing)
         : wordValue(text, start, enclosing),
-      isInCapitals(name) ? 'sure' : site.telling,
+      isInCapitals(name) ? 'sure' : site.confidence,
     );
-  if (MARGIN.test(before) && /^\S+$/.test(rest) && site.telling === 'sure') {
+  if (MARGIN.test(before) && /^\S+$/.test(rest) && site.confidence === 'sure') {
     const isDirective =
       /^(?:requirepass|masterauth|bindpw|rootpw)$/.test(name) ||
       /(?:login|machine) +\S+\s+$/.test(text.slice(Math.max(0, site.at - 100), site.at - name.length));
-    return isCode(rest) ? [] : judged(site, wordValue(text, start, ''), isDirective ? 'sure' : 'likely');
+    return isCode(rest) ? [] : ifSecret(site, wordValue(text, start, ''), isDirective ? 'sure' : 'likely');
   }
   const verb = /^(?:for \S+ )?(?:is|was|to):? +/.exec(rest)?.[0];
   if (!verb) return [];
   const at = start + verb.length;
   return /["'`]/.test(text.charAt(at))
-    ? judged(site, quotedValue(text, at), 'likely')
+    ? ifSecret(site, quotedValue(text, at), 'likely')
     : inProse(site, at, enclosing);
 };

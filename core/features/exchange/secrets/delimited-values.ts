@@ -1,7 +1,7 @@
 // Named values that quotes, tags or a key of their own set apart.
 import { endOf } from './finding.ts';
 import { isInCapitals } from './names.ts';
-import { enclosingAt, judged, MARGIN, past, type Syntax } from './site.ts';
+import { enclosingAt, ifSecret, MARGIN, past, type Syntax } from './site.ts';
 import { endAt, quotedValue, REACH, restOfLine, wordValue } from './value-ends.ts';
 
 const SPACE = '[ \\t]{0,40}';
@@ -17,7 +17,7 @@ const AS_ARGUMENT = /(?:["'], ?(?:default=)?|\(| {1,40})(?=["'])/y;
 
 const MORE_LINES = /[^"'\f=]*={0,2}\s{0,2}/y;
 
-export const literal: Syntax = (site) => {
+export const quotedAssignment: Syntax = (site) => {
   const { text, before, name } = site;
   const assigned = past(site, BEFORE_QUOTE);
   const at = assigned ?? past(site, AS_ARGUMENT);
@@ -31,9 +31,9 @@ export const literal: Syntax = (site) => {
     const isSetting = closesName
       ? /(?:define|env|environ\.get|ENV\.fetch|set\w*|put|add\w*|header|fill)\(["']#?$/i.test(before)
       : text[site.at] === ' ' && (isInCapitals(name) || MARGIN.test(before));
-    if (isSetter || isSetting) return judged(site, value);
+    if (isSetter || isSetting) return ifSecret(site, value);
     if (text[site.at] === ' ') return null;
-    return closesName && /^[A-Z_]+$|-/.test(name) ? judged(site, value, 'likely') : [];
+    return closesName && /^[A-Z_]+$|-/.test(name) ? ifSecret(site, value, 'likely') : [];
   }
   const isVariable = isInCapitals(name) && at === site.at + 1;
   if (isVariable && text[value.end] !== text[at]) {
@@ -41,7 +41,7 @@ export const literal: Syntax = (site) => {
     const end = endOf(MORE_LINES, text, value.end);
     if (end === text.length || text[end] === text[at]) value.end = end;
   }
-  return judged(site, value, isVariable ? 'sure' : site.telling);
+  return ifSecret(site, value, isVariable ? 'sure' : site.confidence);
 };
 
 const PAIRED_VALUE = new RegExp(
@@ -50,22 +50,22 @@ const PAIRED_VALUE = new RegExp(
 );
 
 /** `name: DB_PASSWORD` and then `value: …`, in YAML, XML or code. */
-export const pair: Syntax = (site) => {
+export const nameValuePair: Syntax = (site) => {
   const { text, before } = site;
   const at = /(?:name|key|variable)["']?(?: *[:=] *["']?|>| ")$/i.test(before)
     ? past(site, PAIRED_VALUE)
     : null;
   if (at === null) return null;
-  const telling = isInCapitals(site.name) ? 'sure' : site.telling;
-  if (text[at - 1] === '>') return judged(site, { start: at, end: endAt(text, at, '<', '') }, telling);
+  const confidence = isInCapitals(site.name) ? 'sure' : site.confidence;
+  if (text[at - 1] === '>') return ifSecret(site, { start: at, end: endAt(text, at, '<', '') }, confidence);
   if (text[at - 1] === '=' || /["']/.test(text.charAt(at)))
-    return judged(site, wordValue(text, at, ''), telling);
-  return judged(site, restOfLine(text, at, ''), telling);
+    return ifSecret(site, wordValue(text, at, ''), confidence);
+  return ifSecret(site, restOfLine(text, at, ''), confidence);
 };
 
 const TAG_END = /"?(?: [\w:]{1,30}="[^"\n]{0,100}"){0,5}>\s{0,100}(?:<!\[CDATA\[)?/y;
 
-export const element: Syntax = (site) => {
+export const xmlElement: Syntax = (site) => {
   const { text, before } = site;
   const start = /<(?:\w+:)?$|<\w+ (?:name|key)="$/.test(before) ? past(site, TAG_END) : null;
   if (start === null) return null;
@@ -74,6 +74,6 @@ export const element: Syntax = (site) => {
   const end = start + (isData ? line.split(']]>', 1).join() : line.trimEnd()).length;
   // Without an end tag it is a hole in a usage line, as in `login <password>`.
   return end > start + 2 * REACH || /^\s*(?:<\/|\]\]>)/.test(text.slice(end, end + 100))
-    ? judged(site, { start, end })
+    ? ifSecret(site, { start, end })
     : [];
 };

@@ -1,7 +1,7 @@
 import { assignments } from './assignments.ts';
 import { credentials } from './credentials.ts';
 import { findingAt, type Finding } from './finding.ts';
-import { isInCapitals, tellingOf } from './names.ts';
+import { confidenceOf, isInCapitals } from './names.ts';
 import { namesOf, type Place } from './outline.ts';
 import { prefixedKeys } from './prefixed-keys.ts';
 import { privateKeys } from './private-keys.ts';
@@ -12,9 +12,9 @@ function isSecretAt(place: Place, value: string): boolean {
   // An item may be one of `api_keys`, or the second half of a pair. It is as often just the next name in a list.
   const isItem = place.role === 'item';
   return (isItem ? [place.previous, place.container.key] : namesOf(place)).some((name) => {
-    const telling = tellingOf(name);
-    if (!telling || (isItem && name.includes(' '))) return false;
-    return isSecretValue(value, name, isItem ? 'likely' : isInCapitals(name) ? 'sure' : telling);
+    const confidence = confidenceOf(name);
+    if (!confidence || (isItem && name.includes(' '))) return false;
+    return isSecretValue(value, name, isItem ? 'likely' : isInCapitals(name) ? 'sure' : confidence);
   });
 }
 

@@ -1,7 +1,7 @@
 // Which names tell of a secret.
 
 /** After a `sure` name any value is taken for a secret, and after a `likely` one only a value that looks it. */
-export type Telling = 'sure' | 'likely';
+export type Confidence = 'sure' | 'likely';
 
 /** Every telling name has one of these in it. */
 export const STEM = /pass|pw|psk|secret|token|key|cred|auth|salt|pepper|mnemonic|sig|_pat\b|_pin\b/i;
@@ -58,7 +58,7 @@ export function isInCapitals(name: string): boolean {
   return !/[a-z]/.test(name);
 }
 
-export function tellingOf(name: string): Telling | null {
+export function confidenceOf(name: string): Confidence | null {
   if (name.length > MAX_LENGTH || !STEM.test(name) || /^(?:(?:OLD)?PWD|[Kk]ey|PASS)$/.test(name)) return null;
   const words = wordsOf(name.slice(name.lastIndexOf('/') + 1));
   const sure = after(SURE, words);
@@ -66,7 +66,7 @@ export function tellingOf(name: string): Telling | null {
   if (rest === null || ABOUT.test(rest) || NO_SECRET.test(words)) return null;
   if (isInCapitals(name) && name.includes('_') && /\b(?:token|pass|pwd?) /.test(words)) return 'sure';
   // `API_KEY_PROD` is a key, while `apiKeyDialog` seldom is.
-  const endsTelling =
+  const endsInSecret =
     /^(?:(?:key|token|base|value|data|prod\w*|dev|test|live|staging|old|new|confirm\w*) )*$/;
-  return sure !== null && (endsTelling.test(rest) || isInCapitals(name)) ? 'sure' : 'likely';
+  return sure !== null && (endsInSecret.test(rest) || isInCapitals(name)) ? 'sure' : 'likely';
 }

@@ -1,5 +1,5 @@
 import { endOf, type Span } from './finding.ts';
-import type { Telling } from './names.ts';
+import type { Confidence } from './names.ts';
 import { openQuoteIn } from './value-ends.ts';
 import { isSecretValue } from './values.ts';
 
@@ -7,7 +7,7 @@ import { isSecretValue } from './values.ts';
 export interface Site {
   text: string;
   name: string;
-  telling: Telling;
+  confidence: Confidence;
   /** Its line, up to it. */
   before: string;
   /** Where it ends. */
@@ -20,8 +20,8 @@ export type Syntax = (site: Site) => Span[] | null;
 /** What may come before a setting on its line: a number, a file's name, and the marks of diffs, lists and comments. */
 export const MARGIN = /^(?:[\w./-]+:)?[ \t]*(?:\d+(?:[\t:|→-]|\xe2\x86\x92))?[ \t+#;>*-]*$/;
 
-export function judged(site: Site, span: Span, telling = site.telling): Span[] {
-  return isSecretValue(site.text.slice(span.start, span.end), site.name, telling) ? [span] : [];
+export function ifSecret(site: Site, span: Span, confidence = site.confidence): Span[] {
+  return isSecretValue(site.text.slice(span.start, span.end), site.name, confidence) ? [span] : [];
 }
 
 /** Where `pattern` ends if it follows the name. */

@@ -1,5 +1,5 @@
 // Whether the value of a telling name is a secret, or only stands for one.
-import { STEM, wordsOf, type Telling } from './names.ts';
+import { STEM, wordsOf, type Confidence } from './names.ts';
 
 const VARIABLE = /^\$(?:[A-Z_][A-Z\d_]*|[A-Za-z_]*\d?|[Ee]nv:\w+)$/;
 /** A template's hole, or a value that has been left out. */
@@ -43,15 +43,15 @@ function isName(value: string, name: string): boolean {
   return words === wordsOf(name) || /^[A-Z]+(?:_[A-Z]+)+$/.test(value) || words.startsWith('x ');
 }
 
-export function isSecretValue(whole: string, name: string, telling: Telling): boolean {
+export function isSecretValue(whole: string, name: string, confidence: Confidence): boolean {
   const value = whole.slice(0, 200).trim();
   if (value.length < 3 || !/[^\0-/:-@[-`{-~]|^.{8}/.test(value)) return false;
   if (isPlaceholder(value) || KEYWORD.test(value) || PATH.test(value)) return false;
   if (isSentence(value) || isName(value, name)) return false;
   if (/^[~^]?\d+\.\d+\.\d+$/.test(value)) return false;
   if (/^[\d._]+$/.test(value))
-    return /pass|pw|pin/i.test(name) ? value.length > 3 : telling === 'sure' && value.length > 7;
-  if (telling === 'sure') return true;
+    return /pass|pw|pin/i.test(name) ? value.length > 3 : confidence === 'sure' && value.length > 7;
+  if (confidence === 'sure') return true;
   // Most things that are called a key are no secret, and those that are are long.
   return looksRandom(value) && (!/key/i.test(name) || /[A-Za-z\d+/]{16}|^[\da-f-]{36}$/.test(value));
 }

@@ -1,6 +1,6 @@
 import { chmod, mkdir, symlink, writeFile } from 'node:fs/promises';
 import { listFiles, readBlobs, type SnapshotFile } from '#core/features/snapshots/contents.ts';
-import { onDisk, stagesOf } from '#core/features/snapshots/names.ts';
+import { onDisk, pathPrefixes } from '#core/features/snapshots/names.ts';
 import type { Snapshot } from '#core/features/snapshots/snapshot.ts';
 
 const PORTION_BYTES = 32 * 2 ** 20;
@@ -22,8 +22,8 @@ function* portionsOf(files: SnapshotFile[]): Generator<SnapshotFile[]> {
 export async function fill(root: string, snapshot: Snapshot, more: string[]): Promise<void> {
   const files = await listFiles(snapshot);
   const folders = [
-    ...files.flatMap(({ path }) => stagesOf(path).slice(0, -1)),
-    ...[...snapshot.emptyFolders, ...more].flatMap(stagesOf),
+    ...files.flatMap(({ path }) => pathPrefixes(path).slice(0, -1)),
+    ...[...snapshot.emptyFolders, ...more].flatMap(pathPrefixes),
   ];
   for (const folder of new Set(folders)) await mkdir(onDisk(root, folder));
   for (const portion of portionsOf(files)) {

@@ -24,14 +24,14 @@ function verdictOf(answer: Answer): Verdict {
   throw new StepbackError('unsupported', 'codetether takes only an approval or a rejection.');
 }
 
-interface Standing {
+interface LoggedStatus {
   path: string;
   log: FollowedLog<Approvals>;
   /** `absent` while the request is open, and `delivered` when the log has this very answer. */
   confirmation: Confirmation;
 }
 
-async function standingOf({ store, request, answer }: Delivery): Promise<Standing> {
+async function readLoggedStatus({ store, request, answer }: Delivery): Promise<LoggedStatus> {
   const { id, resource } = addressSchema.parse(request.address);
   const path = approvalLogOf(layoutOf(store.path))?.path;
   const log = await follow(APPROVAL_LOG, path);
@@ -51,7 +51,7 @@ async function standingOf({ store, request, answer }: Delivery): Promise<Standin
 }
 
 /** False when the log already has this answer. */
-function isOpen({ confirmation }: Standing): boolean {
+function isOpen({ confirmation }: LoggedStatus): boolean {
   if ('detail' in confirmation) throw new StepbackError('conflict', confirmation.detail);
   return confirmation.state === 'absent';
 }
@@ -60,8 +60,8 @@ async function deliver(delivery: Delivery): Promise<{ detail?: string }> {
   const { situation, id } = addressSchema.parse(delivery.request.address);
   const verdict = verdictOf(delivery.answer);
   const server = serverSchema.safeParse(delivery.store.secret).data;
-  let standing = await standingOf(delivery);
-  if (!isOpen(standing)) return {};
+  let logged = await readLoggedStatus(delivery);
+  if (!isOpen(logged)) return {};
 
   let serverTrouble = '';
   if (server) {
@@ -72,8 +72,8 @@ async function deliver(delivery: Delivery): Promise<{ detail?: string }> {
       };
     } catch (error) {
       // Somebody else may have decided, or only the reply was lost.
-      standing = await standingOf(delivery);
-      if (!isOpen(standing)) return {};
+      logged = await readLoggedStatus(delivery);
+      if (!isOpen(logged)) return {};
       if (situation === 'waiting') throw error;
       serverTrouble = ` It went straight to the log. ${messageOf(error)}`;
     }
@@ -85,7 +85,7 @@ async function deliver(delivery: Delivery): Promise<{ detail?: string }> {
       'A waiting agent can only be reached through its server. Pair this store with it.',
     );
   }
-  appendDecision(standing.path, standing.log, id, verdict);
+  appendDecision(logged.path, logged.log, id, verdict);
   return { detail: RECORDED + serverTrouble };
 }
 
@@ -119,7 +119,7 @@ function progressOfRetry(layout: Layout, { id, session }: Address, { status }: V
 async function confirm(delivery: Delivery): Promise<Confirmation> {
   const address = addressSchema.parse(delivery.request.address);
   const layout = layoutOf(delivery.store.path);
-  const { confirmation } = await standingOf(delivery);
+  const { confirmation } = await readLoggedStatus(delivery);
   if (confirmation.state !== 'absent' && confirmation.state !== 'delivered') return confirmation;
   if (address.situation === 'waiting') return progressOfWait(layout, address, confirmation);
   return confirmation.state === 'absent'

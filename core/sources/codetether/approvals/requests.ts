@@ -36,7 +36,7 @@ export function requestNamedBy(result: ToolResultItem | undefined): string | und
   return asString(error.approval_request_id ?? asObject(error.example).approval_id);
 }
 
-function clearing({ id }: LoggedRequest, place: Place): Snippet {
+function clearRequestSnippet({ id }: LoggedRequest, place: Place): Snippet {
   return codetetherCommand('If that agent has gone, clear the request', ['approval', 'deny', id], place);
 }
 
@@ -98,7 +98,7 @@ function waitingRequest(
         ? 'The decision goes to the paired codetether server, and wakes an agent that runs inside it.'
         : cut,
       warning: call.name === 'apply_patch' ? `${reach} ${PATCH_SCOPE}` : reach,
-      snippets: [clearing(logged, place)],
+      snippets: [clearRequestSnippet(logged, place)],
     },
     address: { situation: 'waiting', id, resource, session } satisfies Address,
   };
@@ -148,7 +148,7 @@ export function strayRequests(
       snippets: [
         { label: 'To approve, type there', language: 'text', code: `/approve ${id}` },
         { label: 'To reject', language: 'text', code: `/deny ${id}` },
-        clearing(logged, { cwd, data }),
+        clearRequestSnippet(logged, { cwd, data }),
       ],
     },
     address: null,

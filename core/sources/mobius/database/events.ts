@@ -9,7 +9,7 @@ function isResponse(item: Json): boolean {
 }
 
 /** How to know the transcript row that was saved with an event, or null if the event comes with none. */
-export function rowTest(event: JsonObject): ((items: Json[], sequence: number) => boolean) | null {
+export function rowMatcherFor(event: JsonObject): ((items: Json[], sequence: number) => boolean) | null {
   const target = asNumber(asObject(event.message_target).checkpoint_sequence);
   if (target !== undefined) return (_, sequence) => sequence === target;
   if (event.type === 'context_compacted') return (items) => items.some(isCompactionMark);

@@ -7,13 +7,13 @@ import { checkpointFields } from '../fields.ts';
 import { itemsOf, keysOf } from '../items.ts';
 import { activityOf } from '../summary.ts';
 import type { Cursor } from './cursor.ts';
-import type { Step, Timeline } from './timeline.ts';
+import type { AddedStep, Timeline } from './timeline.ts';
 
-function appendedBy(steps: Step[]): Json[] {
+function appendedBy(steps: AddedStep[]): Json[] {
   return steps.flatMap(({ natives }) => natives.filter((item) => !isCompactionMark(item)));
 }
 
-function restate(update: Step['update'], context: Json[], isNews: (item: Json) => boolean): void {
+function restate(update: AddedStep['update'], context: Json[], isNews: (item: Json) => boolean): void {
   const items = itemsOf(context, `context-${update.nativeId}`, (index) => !isNews(context[index] ?? null));
   update.parts.push({ key: 'context', order: 1, items });
   update.body = { ...update.body, context: keysOf(items) };
@@ -23,7 +23,12 @@ function restate(update: Step['update'], context: Json[], isNews: (item: Json) =
  * The transcript only ever grows, while compaction and offloading rewrite the context. Where the two have
  * parted, the stored context is stated again: at the compaction, if what came after it can be told apart.
  */
-function followContext(stored: Stored, steps: Step[], update: Step['update'], cursor: Cursor): void {
+function followContext(
+  stored: Stored,
+  steps: AddedStep[],
+  update: AddedStep['update'],
+  cursor: Cursor,
+): void {
   const { context, context_epoch: epoch } = stored.checkpoint;
   const compaction = steps.findLast((step) => step.update.kind === 'compaction');
   const appended = appendedBy(compaction ? steps.slice(steps.indexOf(compaction) + 1) : steps);
@@ -54,7 +59,7 @@ export function keepStored(
   cursor.digest = digest;
 
   const isRewrite = !step && cursor.head !== null && sequence <= cursor.read.checkpoint;
-  const update: Step['update'] =
+  const update: AddedStep['update'] =
     step ?? (isRewrite ? { nativeId: cursor.head ?? '', parts: [] } : timeline.append(sequence, at));
   if (!step && !isRewrite) Object.assign(update, { kind: 'state', preview: activityOf(stored.checkpoint) });
 

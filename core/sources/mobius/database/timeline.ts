@@ -9,7 +9,7 @@ import { modelStepFields } from '../fields.ts';
 import { itemsOf } from '../items.ts';
 import { billingOf, firstUsageKey } from '../usage.ts';
 import type { Cursor } from './cursor.ts';
-import { eventItems, rowTest, turnItem } from './events.ts';
+import { eventItems, rowMatcherFor, turnItem } from './events.ts';
 import { eventMessage, type JournalRow } from './rows.ts';
 
 export interface ParsedRow extends JournalRow {
@@ -18,7 +18,7 @@ export interface ParsedRow extends JournalRow {
 }
 
 /** A checkpoint that this pass adds. */
-export interface Step {
+export interface AddedStep {
   update: CheckpointUpdate & { parts: Part[] };
   natives: Json[];
   items: Item[];
@@ -40,12 +40,12 @@ function partOf({ key, bytes }: ParsedRow, order: number, items: Item[]): Part {
  * The event journal, which has a counter of its own, gives the steps their times, tokens and errors.
  */
 export class Timeline {
-  readonly steps: Step[] = [];
+  readonly steps: AddedStep[] = [];
   readonly usage: UsageUpdate[] = [];
   /** What happened before the session's first step. */
   readonly sessionParts: Part[] = [];
   /** What this pass adds to the last step of the one before. */
-  readonly earlier: Step['update'] | null;
+  readonly earlier: AddedStep['update'] | null;
 
   readonly #cursor: Cursor;
   readonly #rows: ParsedRow[];
@@ -75,7 +75,7 @@ export class Timeline {
   }
 
   /** Continues the line with a checkpoint that has this sequence. */
-  append(sequence: number, at: number): Step['update'] {
+  append(sequence: number, at: number): AddedStep['update'] {
     const reason = this.#relation === 'subagent' ? SUBAGENT : NOT_A_MESSAGE;
     const forkObstacle = this.#cursor.forkable ? null : { reason };
     const nativeId = String(sequence);
@@ -111,8 +111,8 @@ export class Timeline {
   }
 
   /** The step that was saved with the event. Only a model step cannot share one with the event before it. */
-  #stepOf(event: JsonObject): Step | undefined {
-    const test = rowTest(event);
+  #stepOf(event: JsonObject): AddedStep | undefined {
+    const test = rowMatcherFor(event);
     if (!test) return undefined;
     const from = Math.max(0, this.steps.length - (event.type === 'model_step_completed' ? 0 : 1));
     for (let index = from, row = this.#rows[index]; row; row = this.#rows[++index]) {
@@ -157,7 +157,7 @@ export class Timeline {
     }
   }
 
-  #addModelStep(event: JsonObject, row: ParsedRow, step: Step | undefined): void {
+  #addModelStep(event: JsonObject, row: ParsedRow, step: AddedStep | undefined): void {
     const [started, completed] = [asNumber(event.started_at_ms), asNumber(event.completed_at_ms)];
     if (step) {
       step.update.body = { ...step.update.body, fields: modelStepFields(event) };
@@ -180,7 +180,7 @@ export class Timeline {
     });
   }
 
-  #endTool(event: JsonObject, at: number, step: Step | undefined): void {
+  #endTool(event: JsonObject, at: number, step: AddedStep | undefined): void {
     const began = this.#cursor.begun.find(([callId]) => callId === event.call_id)?.[1];
     this.#cursor.begun = this.#cursor.begun.filter(([callId]) => callId !== event.call_id);
     const result = step?.items.find((item) => item.kind === 'tool-result' && item.callId === event.call_id);

@@ -10,7 +10,7 @@ import type { ApprovalChannel, Delivery } from '../../source.ts';
 import { eventsOfKind } from '../database/rows.ts';
 import { requestAddress } from '../requests.ts';
 import { databaseOf } from '../store.ts';
-import { outcomeOf, rejectionOf, standing } from './outcome.ts';
+import { outcomeOf, rejectionOf, requestStatusOf } from './outcome.ts';
 import { connectPaired } from './pairing.ts';
 
 /** The gateway says `accepted` before the agent has looked at a decision. The row says when it has. */
@@ -50,7 +50,7 @@ function look<Result>(delivery: Delivery, read: (db: Database.Database) => Resul
 }
 
 function isAsked(delivery: Delivery): boolean {
-  return look(delivery, (db) => standing(db, delivery.request)) === 'asked';
+  return look(delivery, (db) => requestStatusOf(db, delivery.request)) === 'asked';
 }
 
 function requireAsked(delivery: Delivery): void {

@@ -21,7 +21,7 @@ export function rejectionOf({ reason }: { reason?: string }): string {
 }
 
 /** Where the session's row stands on exactly this question. */
-export function standing(
+export function requestStatusOf(
   db: Database.Database,
   request: ApprovalRequest,
 ): 'asked' | 'decided' | 'over' | 'deleted' {
@@ -54,7 +54,7 @@ function appliedIf(agrees: boolean, otherwise: string): Confirmation {
 
 /** mobius records no decision, so it is told from what became of the first awaited call. */
 export function outcomeOf(db: Database.Database, request: ApprovalRequest, decision: Decision): Confirmation {
-  const now = standing(db, request);
+  const now = requestStatusOf(db, request);
   if (now === 'asked') return { state: 'absent' };
   if (now === 'deleted') return { state: 'abandoned', detail: 'The chat was deleted in mobius.' };
 

@@ -92,7 +92,7 @@ function asksTheSame(left: Interruption, right: Interruption): boolean {
   return sameJson(asked(left), asked(right));
 }
 
-function standingOf(
+function callStatusOf(
   state: RunState,
   { shown, wanted, verdict }: Decided,
   isAtSameResponse: boolean,
@@ -114,13 +114,13 @@ function standingOf(
 function confirmationOf(file: StateFile | null, delivery: Delivery): Confirmation {
   if (!file) return { state: 'abandoned', detail: GONE };
   const isAtSameResponse = file.state.modelResponses.length === addressOf(delivery).response[0] + 1;
-  const standings = decidedCalls(delivery).map((call) => standingOf(file.state, call, isAtSameResponse));
-  if (standings.every((standing) => standing === 'open')) return { state: 'absent' };
-  if (standings.includes('open') || standings.includes('other')) {
+  const statuses = decidedCalls(delivery).map((call) => callStatusOf(file.state, call, isAtSameResponse));
+  if (statuses.every((status) => status === 'open')) return { state: 'absent' };
+  if (statuses.includes('open') || statuses.includes('other')) {
     return { state: 'resolved-elsewhere', detail: 'The state file has other decisions or other calls now.' };
   }
-  if (standings.includes('forgotten')) return { state: 'abandoned', detail: FORGOTTEN };
-  return { state: standings.includes('used') ? 'applied' : 'delivered' };
+  if (statuses.includes('forgotten')) return { state: 'abandoned', detail: FORGOTTEN };
+  return { state: statuses.includes('used') ? 'applied' : 'delivered' };
 }
 
 /** A state repeats a call in many places, and the SDK refuses it unless they all agree. */

@@ -120,7 +120,7 @@ function decisionsIn(list: Json | undefined): JsonObject[] {
   return objectsIn(list).map(({ decision }) => asObject(decision));
 }
 
-function standingOf(record: JsonObject): boolean | undefined {
+function approvesAllCalls(record: JsonObject): boolean | undefined {
   if (record.approved === true || record.default_decision === true) return true;
   return record.rejected === true || record.default_decision === false ? false : undefined;
 }
@@ -148,10 +148,11 @@ function decisionOn(state: RunState, interruption: Interruption): Verdict | unde
   const listed = listedVerdict([...records, asObject(own(approvals, stateKey ?? ''))], callId, REASONS);
   const forAll = records.find(
     (record) =>
-      standingOf(record) !== undefined && (!isSince(decider, SINCE.ledger) || record.sticky_scope === scope),
+      approvesAllCalls(record) !== undefined &&
+      (!isSince(decider, SINCE.ledger) || record.sticky_scope === scope),
   );
   const standing = forAll && {
-    approved: standingOf(forAll) === true,
+    approved: approvesAllCalls(forAll) === true,
     message: asString(forAll.sticky_rejection_message),
   };
   const verdict = isSince(decider, SINCE.exactBeforeStanding) ? (listed ?? standing) : (standing ?? listed);

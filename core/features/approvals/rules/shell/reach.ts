@@ -31,7 +31,7 @@ function withPlaceholder(words: Word[], placeholder: string): Word[] {
   return words.map((word) => (word.text.includes(placeholder) ? { ...word, known: false } : word));
 }
 
-class Search implements Reach {
+class ReachFinder implements Reach {
   readonly commands: Word[][] = [];
   readonly mentions: string[] = [];
   sure = true;
@@ -156,8 +156,8 @@ class Search implements Reach {
 }
 
 export function reachOf(command: string | Word[]): Reach {
-  const search = new Search();
-  if (typeof command === 'string') search.line({ text: command, known: true });
-  else search.command(command);
-  return search;
+  const finder = new ReachFinder();
+  if (typeof command === 'string') finder.line({ text: command, known: true });
+  else finder.command(command);
+  return finder;
 }

@@ -1,39 +1,39 @@
 import { closeOf, openBeacon, reach } from '#core/ipc/beacon.ts';
-import { addAttendant, attendantAddresses, removeAttendant } from '#core/library/approvals/attendants.ts';
+import { addViewer, removeViewer, viewerAddresses } from '#core/library/approvals/viewers.ts';
 import type { Library } from '#core/library/library.ts';
 
-// An attendant is a window or a `serve`: somewhere that a person sees requests. A hook waits only while there is one.
+// A viewer is a window or a `serve`: somewhere that a person sees requests. A hook waits only while there is one.
 
-/** Makes this process an attendant. Returns the function that ends it. */
-export async function attend(library: Library): Promise<() => void> {
+/** Makes this process a viewer. Returns the function that ends it. */
+export async function registerViewer(library: Library): Promise<() => void> {
   const beacon = await openBeacon(() => {});
   try {
-    addAttendant(library, beacon.address);
+    addViewer(library, beacon.address);
   } catch (error) {
     beacon.close();
     throw error;
   }
   return () => {
     beacon.close();
-    removeAttendant(library, beacon.address);
+    removeViewer(library, beacon.address);
   };
 }
 
 async function reachAny(library: Library): ReturnType<typeof reach> {
-  for (const address of attendantAddresses(library)) {
+  for (const address of viewerAddresses(library)) {
     const socket = await reach(address).catch(() => undefined);
     if (socket) return socket;
-    if (socket === null) removeAttendant(library, address);
+    if (socket === null) removeViewer(library, address);
   }
   return null;
 }
 
-export async function isAttended(library: Library): Promise<boolean> {
+export async function hasViewer(library: Library): Promise<boolean> {
   return Boolean((await reachAny(library))?.destroy());
 }
 
-/** Resolves once the last attendant has gone, or `signal` aborts. */
-export async function untilUnattended(library: Library, signal: AbortSignal): Promise<void> {
+/** Resolves once the last viewer has gone, or `signal` aborts. */
+export async function untilNoViewer(library: Library, signal: AbortSignal): Promise<void> {
   while (!signal.aborted) {
     const socket = await reachAny(library);
     if (!socket) return;

@@ -2,14 +2,14 @@ import type { EngineContext } from '#core/features/context.ts';
 import { readSetting } from '#core/library/agent-settings.ts';
 import { followServer } from './servers/follow.ts';
 
-export interface AgentAttendance {
+export interface AgentConnections {
   /** Joins or leaves background servers, as the library now says. */
   refresh(): void;
   close(): Promise<void>;
 }
 
 /** What a window or `serve` does for the agents that ask through a hook or a background server. */
-export async function attendAgents(context: EngineContext): Promise<AgentAttendance> {
+export async function connectAgents(context: EngineContext): Promise<AgentConnections> {
   const { library, sources, command } = context;
   const followed = new Map<string, AbortController>();
   let ended: Promise<unknown> = Promise.resolve();

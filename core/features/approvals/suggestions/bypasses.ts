@@ -3,13 +3,21 @@ import type { ApprovalRow } from '#core/library/approvals/schema.ts';
 import type { Library } from '#core/library/library.ts';
 import { suggestionChosen, type Decision, type RequestedCall } from '#shared/model/approval.ts';
 import type { Rule } from '#shared/model/rule.ts';
-import { describeSuggestion, type Suggestion, type WeighedSuggestion } from '#shared/model/suggestion.ts';
+import {
+  describeSuggestion,
+  type Suggestion,
+  type SuggestionWithBypasses,
+} from '#shared/model/suggestion.ts';
 import { checkoutsOf, isInProject, placeOf } from '../rules/place.ts';
 import { projectOfRule } from '../rules/scope.ts';
 import { overlaps } from './overlap.ts';
 
 /** A suggestion with the deny rules that it would get around, as the rules stand now. */
-export function weigh(library: Library, row: ApprovalRow, suggestion: Suggestion): WeighedSuggestion {
+export function withBypassedRules(
+  library: Library,
+  row: ApprovalRow,
+  suggestion: Suggestion,
+): SuggestionWithBypasses {
   const place = placeOf(library, row);
   function isBypassed(rule: Rule): boolean {
     const project = projectOfRule(library, rule);
@@ -34,5 +42,5 @@ export function noteOnSuggestion(
   decision: Decision,
 ): { detail?: string } {
   const [chosen] = calls.flatMap((call) => suggestionChosen(call, decision) ?? []);
-  return chosen ? { detail: describeSuggestion(weigh(library, row, chosen)).join(' ') } : {};
+  return chosen ? { detail: describeSuggestion(withBypassedRules(library, row, chosen)).join(' ') } : {};
 }
