@@ -6,3 +6,8 @@ export function depthBelow(folder: string, path: string): number {
   const names = route.split(sep).filter(Boolean);
   return names[0] === '..' || isAbsolute(route) ? -1 : names.length;
 }
+
+/** Never look at such a path if an agent named it: that would make a network request on the agent's behalf. */
+export function isNetworkPath(path: string): boolean {
+  return /^[/\\]{2}/.test(path);
+}

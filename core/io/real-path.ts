@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 
 /**
@@ -8,6 +8,16 @@ import { basename, dirname, join } from 'node:path';
 export function realPath(path: string, exists: (path: string) => boolean = existsSync): string {
   if (exists(path)) return realpathSync.native(path);
   return path === dirname(path) ? path : join(realPath(dirname(path), exists), basename(path));
+}
+
+/** Unlike for `existsSync`, a link that leads nowhere is there too. */
+export function isThere(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+}
+
+/** Like `realPath`, but it throws for a link that leads nowhere, since a write would follow it. */
+export function realPathToWrite(path: string): string {
+  return realPath(path, isThere);
 }
 
 /** For a comparison that must not miss: the usual disks of macOS and Windows take these names for the same. */

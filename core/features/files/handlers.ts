@@ -3,6 +3,7 @@ import { isAbsolute } from 'node:path';
 import type { EngineContext } from '#core/features/context.ts';
 import { pacer } from '#core/features/exchange/pacer.ts';
 import { areSnapshotsOn } from '#core/features/snapshots/switch.ts';
+import { isNetworkPath } from '#core/io/paths.ts';
 import type { SessionRow } from '#core/library/history-schema.ts';
 import { requireSession } from '#core/library/read/lookup.ts';
 import { snapshotsStamp } from '#core/library/snapshots/stamps.ts';
@@ -21,9 +22,9 @@ import { searchPaths } from './search.ts';
 import { stepNotes } from './step-notes.ts';
 import { treeChanges } from './tree-changes.ts';
 
-/** Null where its agent takes none, or its folder is not this machine's. Looking at a network path would make a request. */
+/** Null where its agent takes none, or its folder is not this machine's. */
 function folderForSnapshots({ source, imported, cwd }: SessionRow): string | null {
-  const isHere = !imported && cwd !== null && isAbsolute(cwd) && !/^[/\\]{2}/.test(cwd);
+  const isHere = !imported && cwd !== null && isAbsolute(cwd) && !isNetworkPath(cwd);
   return SNAPSHOT_HOOKS.has(source) && isHere && existsSync(cwd) ? cwd : null;
 }
 

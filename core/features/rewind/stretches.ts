@@ -2,6 +2,7 @@
 import { relative, resolve, sep } from 'node:path';
 import type { Snapshot } from '#core/features/snapshots/snapshot.ts';
 import type { StepSnapshots } from '#core/features/snapshots/steps.ts';
+import { isNetworkPath } from '#core/io/paths.ts';
 import { realPath } from '#core/io/real-path.ts';
 import type { SessionRow } from '#core/library/history-schema.ts';
 import type { Library } from '#core/library/library.ts';
@@ -62,8 +63,7 @@ export function editedBy(
       if (action?.type !== 'edit') return null;
       for (const path of action.files.flatMap((file) => file.path.split(' → '))) {
         const whole = resolve(cwd ?? root, path);
-        // Looking at a network path would make a request on the run's behalf.
-        for (const spelling of /^[/\\]{2}/.test(whole) ? [whole] : [whole, realPath(whole)])
+        for (const spelling of isNetworkPath(whole) ? [whole] : [whole, realPath(whole)])
           edited.add(relative(root, spelling).replaceAll(sep, '/'));
       }
     }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { EngineContext } from '#core/features/context.ts';
+import { isNetworkPath } from '#core/io/paths.ts';
 import { realPath } from '#core/io/real-path.ts';
 import { keptOutAmong, sessionsActiveSince } from '#core/library/read/snapshot-steps.ts';
 import { putSetting, viewCatalog, withCatalog } from '#core/library/snapshots/catalog.ts';
@@ -38,7 +39,7 @@ export function snapshotHandlers(context: EngineContext): Handlers<keyof typeof 
   /** The workspaces that are on, in use, and without a first snapshot. */
   function unprepared(): Set<string> {
     const folders = sessionsActiveSince(library, Date.now() - RECENT_MS).flatMap(({ worktree, project }) =>
-      !project || /^[/\\]{2}/.test(project) ? [] : (worktree ?? project),
+      !project || isNetworkPath(project) ? [] : (worktree ?? project),
     );
     return viewCatalog(library, (catalog) => {
       const workspaces = [...new Set(folders)]

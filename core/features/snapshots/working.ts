@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path';
-import { depthBelow } from '#core/io/paths.ts';
+import { depthBelow, isNetworkPath } from '#core/io/paths.ts';
 import { realPath } from '#core/io/real-path.ts';
 import type { SessionRow } from '#core/library/history-schema.ts';
 import type { Library } from '#core/library/library.ts';
@@ -67,9 +67,8 @@ export function hookedWorkIn(library: Library, root: string, except: string): Wo
 }
 
 function worksIn(root: string, cwd: string | null): boolean {
-  // Looking at a network path would make a request on the run's behalf.
   if (!cwd || !isAbsolute(cwd)) return false;
-  return depthBelow(root, /^[/\\]{2}/.test(cwd) ? cwd : realPath(cwd)) >= 0;
+  return depthBelow(root, isNetworkPath(cwd) ? cwd : realPath(cwd)) >= 0;
 }
 
 /** When sessions were at work in a folder, from `since` on. Spans may overlap. `except` includes its subagents. */

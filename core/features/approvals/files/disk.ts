@@ -1,14 +1,14 @@
 // A path here comes from an agent, so a look at it must not hang, reach a network or follow a link unseen.
-import { closeSync, constants, fstatSync, lstatSync, openSync, readSync } from 'node:fs';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { isAbsolute, resolve, sep } from 'node:path';
 import { causeOf } from '#core/io/file-errors.ts';
 import { isFolder, stampFile } from '#core/io/file-stamp.ts';
-import { realPath } from '#core/io/real-path.ts';
+import { depthBelow, isNetworkPath } from '#core/io/paths.ts';
+import { isThere, realPath, realPathToWrite } from '#core/io/real-path.ts';
 import { decodeExactly } from '#core/io/text.ts';
 import { codeOf } from '#shared/errors.ts';
 
 const MAX_KILOBYTES = 512;
-const NETWORK_PATH = /^[/\\]{2}/;
 
 export interface Workspace {
   /** The folders that the run works in. A relative path starts from the first. */
@@ -29,27 +29,20 @@ export type Found =
       stamp: string | null;
     };
 
-const isThere = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
-
-function holds(folder: string, path: string): boolean {
-  const below = relative(realPath(folder), path);
-  return !isAbsolute(below) && below.split(sep)[0] !== '..';
-}
-
 function locate({ folders, local }: Workspace, given: string): Found {
   const [cwd] = folders;
-  if ([given, ...folders].some((path) => NETWORK_PATH.test(path))) return { obstacle: 'It is on a network.' };
+  if ([given, ...folders].some(isNetworkPath)) return { obstacle: 'It is on a network.' };
   if (!local || (cwd !== undefined && !isFolder(cwd)))
     return { obstacle: 'The run’s folder is not on this computer.' };
   if (!isAbsolute(given) && (cwd === undefined || given.startsWith('~')))
     return { obstacle: 'It is not known which folder its path starts from.' };
   const spelled = isAbsolute(given) ? given : cwd + sep + given;
-  const path = realPath(spelled, isThere);
+  const path = realPathToWrite(spelled);
   // `a/../b` is not `b` when `a` is a link, and agents differ in which they take.
-  if (path !== realPath(resolve(spelled), isThere)) return { obstacle: 'Its path climbs out of a link.' };
+  if (path !== realPathToWrite(resolve(spelled))) return { obstacle: 'Its path climbs out of a link.' };
   const stamp = stampFile(path)?.stamp ?? null;
   if (stamp === null && isThere(path)) return { obstacle: 'It is not a regular file.' };
-  return { path, stamp, inside: folders.some((folder) => holds(folder, path)) };
+  return { path, stamp, inside: folders.some((folder) => depthBelow(realPath(folder), path) >= 0) };
 }
 
 /** Finds a file without opening it. */

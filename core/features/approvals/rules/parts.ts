@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { isNetworkPath } from '#core/io/paths.ts';
 import { asObject, asString } from '#shared/json.ts';
 import type { RuleDraft } from '#shared/model/rule.ts';
 import type { Call } from './match.ts';
@@ -29,7 +30,7 @@ function startOf(call: Call, { cwd }: Place): string | null {
     ([key, value]) => FOLDER_KEY.test(key) && value,
   );
   const folder = given ? asString(given[1]) : '.';
-  if (!isLocal(cwd) || folder === undefined || /^~|^[/\\]{2}|\.\./.test(folder)) return null;
+  if (!isLocal(cwd) || folder === undefined || isNetworkPath(folder) || /^~|\.\./.test(folder)) return null;
   return resolve(cwd, folder);
 }
 

@@ -1,7 +1,7 @@
-import { lstatSync } from 'node:fs';
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
-import { foldCase, realPath } from '#core/io/real-path.ts';
+import { isNetworkPath } from '#core/io/paths.ts';
+import { foldCase, realPathToWrite } from '#core/io/real-path.ts';
 import type { Json } from '#shared/json.ts';
 import { checkoutsOf, projectAround, type Place } from './place.ts';
 import { climbsOut, type Match } from './wildcard.ts';
@@ -13,11 +13,6 @@ export interface Start extends Place {
 
 /** What Windows reads as another path: a stream or `C:name`, a name that ends in a dot or space, no drive. */
 const WINDOWS_ALIAS = /(?<!^[a-z]):|:(?![/\\])|(?:[^./\\]\.+| \.*)(?:[/\\]|$)|^[/\\]/i;
-
-/** Throws for a link that leads nowhere, since a write would follow it. */
-export function realOf(path: string): string {
-  return realPath(path, (each) => lstatSync(each, { throwIfNoEntry: false }) !== undefined);
-}
 
 function fitsBelow(base: string, glob: string, path: string): boolean {
   const below = relative(base, path);
@@ -50,8 +45,7 @@ export function matchPath(
   place: Start,
   platform = process.platform,
 ): Match {
-  // Looking at a network path would make a request on the run's behalf.
-  if (typeof value !== 'string' || /^~|^[/\\]{2}|\p{C}/u.test(value)) return 'unknown';
+  if (typeof value !== 'string' || isNetworkPath(value) || /^~|\p{C}/u.test(value)) return 'unknown';
   if (platform === 'win32' && WINDOWS_ALIAS.test(value)) return 'unknown';
   const [root, cwd] = [isAbsolute(pattern) ? pattern : place.project, isAbsolute(value) ? value : place.cwd];
   if (root === null || cwd === null) return 'unknown';
@@ -63,7 +57,7 @@ export function matchPath(
     const folder = resolve(start, place.subfolder ?? '', base);
     return [
       fitsBelow(fold(folder), fold(glob), fold(path)),
-      fitsBelow(fold(realOf(folder)), fold(glob), fold(realOf(path))),
+      fitsBelow(fold(realPathToWrite(folder)), fold(glob), fold(realPathToWrite(path))),
     ];
   };
   try {

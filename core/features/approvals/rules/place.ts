@@ -1,5 +1,5 @@
 import { isAbsolute, join, relative } from 'node:path';
-import { depthBelow } from '#core/io/paths.ts';
+import { depthBelow, isNetworkPath } from '#core/io/paths.ts';
 import { foldCase, realPath } from '#core/io/real-path.ts';
 import { requestOf } from '#core/library/approvals/records.ts';
 import type { ApprovalRow } from '#core/library/approvals/schema.ts';
@@ -21,9 +21,8 @@ export function placeOf(library: Library, row: ApprovalRow): Place {
   return { cwd: direct?.cwd ?? session?.cwd ?? null, project: direct?.project ?? session?.project ?? null };
 }
 
-/** Looking at a network path would make a request on the run's behalf. */
 export function isLocal(path: string | null): path is string {
-  return path !== null && isAbsolute(path) && !/^[/\\]{2}/.test(path);
+  return path !== null && isAbsolute(path) && !isNetworkPath(path);
 }
 
 export function withoutLinks(path: string): string {

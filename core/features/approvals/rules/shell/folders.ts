@@ -1,8 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { depthBelow } from '#core/io/paths.ts';
-import { foldCase } from '#core/io/real-path.ts';
-import { realOf } from '../path.ts';
+import { foldCase, realPathToWrite } from '#core/io/real-path.ts';
 import { climbsOut } from '../wildcard.ts';
 import type { Link } from './chain.ts';
 
@@ -13,7 +12,7 @@ const NOT_A_FOLDER = /^[-+=]|^[/\\]{2}|^[a-z]:(?![/\\])|^$/i;
 
 function isInside(roots: string[], folder: string): boolean {
   try {
-    return roots.some((root) => depthBelow(realpathSync.native(root), realOf(folder)) >= 0);
+    return roots.some((root) => depthBelow(realpathSync.native(root), realPathToWrite(folder)) >= 0);
   } catch {
     return false;
   }
