@@ -6,10 +6,9 @@ import type { APPROVAL_METHODS } from '#shared/api/approvals.ts';
 import { combine } from '#shared/combine.ts';
 import type { Approval } from '#shared/model/approval.ts';
 import { agentHandlers } from './agent-handlers.ts';
-import { listAudit } from './audit.ts';
 import { answer, decide, handBack, retry, withdraw } from './decide.ts';
 import { checkUnchanged, previewApproval, previewOutside } from './files/preview.ts';
-import { listApprovals, readInbox, toApproval } from './list.ts';
+import { listApprovals, listAudit, readInbox, toApproval } from './list.ts';
 import { ruleHandlers } from './rules/handlers.ts';
 import { readTrail } from './trail.ts';
 

@@ -8,12 +8,12 @@ import { lastWords } from '#core/library/read/recent-steps.ts';
 import { titleOf } from '#core/library/read/session-list.ts';
 import { findStore } from '#core/library/stores.ts';
 import type { CheckedInput, Page } from '#shared/api.ts';
-import type { Approval, Inbox } from '#shared/model/approval.ts';
+import type { Approval, AuditRecord, Inbox } from '#shared/model/approval.ts';
 import { isUrl } from '#shared/url.ts';
 import { choicesOf } from './decision-checks.ts';
 import { storeWithholdingRule } from './rules/withheld.ts';
 import { withBypassedRules } from './suggestions/bypasses.ts';
-import { decidersOf } from './trail.ts';
+import { decidersOf, readTrail } from './trail.ts';
 
 const RECENTLY_FINISHED = 50;
 
@@ -98,4 +98,10 @@ export function listApprovals(library: Library, query: CheckedInput<'approvals.l
   const sessionId = query.sessionId === undefined ? null : requireSession(library, query.sessionId).id;
   const { total, rows } = approvalRows(library, sessionId, query);
   return { total, rows: rows.map((row) => toApproval(library, row)) };
+}
+
+/** Every approval with its trail, the latest change first. */
+export function listAudit(library: Library, query: CheckedInput<'audit.list'>): Page<AuditRecord> {
+  const { total, rows } = listApprovals(library, { ...query, order: 'latest-change' });
+  return { total, rows: rows.map((approval) => ({ ...approval, trail: readTrail(library, approval.id) })) };
 }

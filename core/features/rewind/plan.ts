@@ -2,6 +2,7 @@
 import { hash } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { aliasChecker, folded } from '#core/features/snapshots/letter-case.ts';
 import type { LibraryPlace } from '#core/library/snapshots/catalog.ts';
 import { diffSnapshots } from '#core/features/snapshots/contents.ts';
 import { onDisk } from '#core/features/snapshots/names.ts';
@@ -16,7 +17,6 @@ import { StepbackError } from '#shared/errors.ts';
 import type { PlannedFile, SkippedFile } from '#shared/model/rewind.ts';
 import { OMISSION_REASONS } from '#shared/model/snapshot.ts';
 import type { Intent, Verdicts } from './intent.ts';
-import { aliasChecker, folded } from './spelling.ts';
 import {
   foldersFor,
   isFolderPath,
