@@ -1,4 +1,5 @@
 // What changed between many pairs of snapshots, from one run of git.
+import { LRUCache } from 'lru-cache';
 import { git } from '#core/features/snapshots/git.ts';
 import { namesIn } from '#core/features/snapshots/names.ts';
 import { isCaptured, type Snapshot } from '#core/features/snapshots/snapshot.ts';
@@ -23,8 +24,10 @@ export interface TreeChange extends LineCounts {
 }
 
 /** By the pair of trees, which never change. */
-const remembered = new Map<string, TreeChange[]>();
-let rememberedChanges = 0;
+const remembered = new LRUCache<string, TreeChange[]>({
+  maxSize: MOST_REMEMBERED,
+  sizeCalculation: (changes) => changes.length + 1,
+});
 
 function pairOf({ before, after }: SnapshotPair): string {
   return `${before.tree} ${after.tree}`;
@@ -52,14 +55,6 @@ function parse(output: Buffer): Map<string, TreeChange[]> {
   return pairs;
 }
 
-function remember(pair: string, changes: TreeChange[]): void {
-  if ((rememberedChanges += changes.length) > MOST_REMEMBERED) {
-    remembered.clear();
-    rememberedChanges = changes.length;
-  }
-  remembered.set(pair, changes);
-}
-
 /** For each span, the changes to the files that both its snapshots speak for. */
 export async function treeChanges(spans: SnapshotPair[]): Promise<TreeChange[][]> {
   const differing = spans.filter(({ before, after }) => before.tree !== after.tree);
@@ -72,7 +67,7 @@ export async function treeChanges(spans: SnapshotPair[]): Promise<TreeChange[][]
       const output = await git(['diff-tree', '--stdin', '-r', '-z', '--raw', '--numstat'], { gitDir, input });
       for (const [pair, changes] of parse(output)) {
         known.set(pair, changes);
-        remember(pair, changes);
+        remembered.set(pair, changes);
       }
     }
   }

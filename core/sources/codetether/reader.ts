@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { LRUCache } from 'lru-cache';
 import { causeOf, isTemporary, problemCodeOf, problemFrom } from '#core/io/file-errors.ts';
 import { ForeignDatabase } from '#core/io/foreign-sqlite.ts';
 import { readWholeFile } from '#core/io/json-file.ts';
@@ -52,7 +53,7 @@ function problemsOf(path: string | undefined, { faults, code = 'other' }: Follow
 
 export class CodetetherReader implements StoreReader {
   readonly #store: string;
-  readonly #threads = new Map<string, FollowedLog<Thread>>();
+  readonly #threads = new LRUCache<string, FollowedLog<Thread>>({ max: THREADS_KEPT });
   #approvals: FollowedLog<Approvals> | undefined;
   #database: { path: string; connection: ForeignDatabase } | null = null;
   /** Null while the database cannot be read. */
@@ -145,9 +146,8 @@ export class CodetetherReader implements StoreReader {
 
   async #followThread(unit: string, path: string | undefined): Promise<FollowedLog<Thread>> {
     const thread = await followSafely(THREAD_LOG, path, this.#threads.get(unit));
-    this.#threads.delete(unit);
     if (thread.position.offset > 0) this.#threads.set(unit, thread);
-    for (const oldest of [...this.#threads.keys()].slice(0, -THREADS_KEPT)) this.#threads.delete(oldest);
+    else this.#threads.delete(unit);
     return thread;
   }
 
