@@ -1,4 +1,6 @@
 // Finds values inside JSON text that is known to be valid, so that they can be kept or replaced exactly.
+// jsonc-parser would decode every string on the way, which is many times as slow on a long session. It also finds
+// and edits the first of two equal keys, where an agent reads the last.
 import { endOfString } from '#shared/json-scan.ts';
 import { isJsonObject, parseJson, sameJson, type Json } from '#shared/json.ts';
 

@@ -1,4 +1,4 @@
-// An approval is given again if a request comes back. An objection is not: it stands until it is withdrawn.
+// When a request comes back, it must be approved anew. A refusal or an edit stands until it is withdrawn.
 import { approvalsNaming } from '#core/library/approvals/queries.ts';
 import {
   decisionsOf,

@@ -53,7 +53,7 @@ function recordRequest(library: Library, sighting: Sighting, request: ApprovalRe
   return null;
 }
 
-/** The rules have had their say on this one. Answering it again might loop with an agent that asks again. */
+/** Rules are not applied a second time, since that could loop with an agent that keeps asking. */
 function reopen(
   library: Library,
   row: ApprovalRow,

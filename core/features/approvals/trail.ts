@@ -16,7 +16,7 @@ function decidersAt({ actor, detail }: AuditRow, before: AuditEntry | undefined)
   });
 }
 
-/** What happened to an approval. Each row is read against the one before, so those of 0.1.0 say as much as any. */
+/** What happened to an approval. Rows of 0.1.0 name no deciders, so those are worked out from the row before. */
 export function readTrail(library: Library, approvalId: string): AuditEntry[] {
   const trail: AuditEntry[] = [];
   for (const row of auditRows(library, approvalId)) {

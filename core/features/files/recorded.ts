@@ -79,7 +79,7 @@ export function byPath(left: { path: string }, right: { path: string }): number 
   return left.path < right.path ? -1 : 1;
 }
 
-/** Whether one edit says all that there is to say: it may not show the text that it replaced or deleted. */
+/** Whether it has one edit, which shows the whole change. A write or a deletion may not show the old text. */
 function isOneExactEdit({ origin, isOpaque, edits: [edit, other] }: Track): boolean {
   const hidesText = edit?.kind === 'write' ? origin !== null : edit?.kind === 'delete' && edit.removed === 0;
   return !other && !hidesText && !isOpaque;

@@ -55,7 +55,7 @@ function parse(output: Buffer): Map<string, TreeChange[]> {
   return pairs;
 }
 
-/** For each span, the changes to the files that both its snapshots speak for. */
+/** For each span, the changes to the files that neither of its snapshots left out. */
 export async function treeChanges(spans: SnapshotPair[]): Promise<TreeChange[][]> {
   const differing = spans.filter(({ before, after }) => before.tree !== after.tree);
   const known = new Map(differing.map(pairOf).map((pair) => [pair, remembered.get(pair)]));

@@ -11,7 +11,7 @@ import { moveOf, nestingOf, type Move, type Nesting, type StepColumns } from './
 const UNSETTLED_STEPS = 100;
 const STEPS_AT_A_TIME = 5000;
 
-/** Shared by all the steps that did the same. */
+/** All steps that made the same move share one of these, so that they can be counted together. */
 interface StepKind extends StepColumns {
   move: Move;
 }

@@ -16,7 +16,7 @@ import { undoIntent } from './undo-intent.ts';
 import { forgetUndo, markUndone, putRecord, recordsOf } from './undos.ts';
 import { folderModesAround, ignoreFailure, removeLeftovers, writeChanges } from './write.ts';
 
-/** Holds the saved files until their undo does. One name, so that the next run lets go of what a killed one held. */
+/** Keeps the saved snapshot until its undo is recorded. With one fixed name, a run releases what a killed one held. */
 const HOLDER = 'undo in the making';
 
 /** One lock for all folders, since one may lie in another. */

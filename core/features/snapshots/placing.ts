@@ -66,7 +66,7 @@ function ownAttempts(library: Library, session: SessionRow, attempts: Map<string
 }
 
 /**
- * A step may end without a word to the hook, or before its command does. The files that it left are then those
+ * A step may end without calling the hook, or while its command runs on. The files that it left are then those
  * that the next step began with.
  */
 function closeOpenSteps(placed: Placed[], skipsSomeCalls: boolean): void {

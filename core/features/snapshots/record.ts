@@ -23,7 +23,7 @@ function workspaceFor(catalog: Catalog, sessionId: string, { cwd, moment }: Snap
 /** What is left to do once the agent has gone on. */
 interface Outcome {
   root: string;
-  /** It was missed for lack of time, and so would the next be. */
+  /** It took too long. The next one would too, unless a process in the background catches up. */
   isBehind: boolean;
   isUntidy: boolean;
 }

@@ -4,7 +4,7 @@ import { APPROVAL_STATES, type ApprovalState } from '#shared/model/approval.ts';
 import { Library } from '../library.ts';
 import type { ApprovalRow } from './schema.ts';
 
-/** `isFinished`, for a query. */
+/** The same test as `isFinished` in features/approvals/list.ts. */
 const FINISHED = `CASE state WHEN 'delivered' THEN storeId IS NULL AND (handedOver OR NOT withdrawable)
   ELSE state NOT IN ('pending', 'decided', 'failed') END`;
 

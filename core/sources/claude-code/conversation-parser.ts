@@ -107,7 +107,7 @@ export class ConversationParser implements TranscriptParser<FileState> {
     return [{ ...facts, ref: refOf(identity), parts: gathered.parts, checkpoints, usage }, ...started];
   }
 
-  /** Claude Code goes by the file's name. The lines speak for a file that was renamed. */
+  /** Claude Code takes the session's id from the file's name. If the file was renamed, its lines give the id. */
   #identityIn(lines: JsonLine[]): Identity | null {
     const first = lines.map(({ value }) => asObject(value)).find((value) => canStart(entryOf(value)));
     const role = roleOf(this.state.place?.name ?? this.#context.file.name);

@@ -49,7 +49,7 @@ function open(store: string): StoreReader {
   return {
     read: (context) => reader().read(context),
     replay(context, earlier) {
-      // One that has gone is known by its sessions. Only those from files have an address.
+      // If the store has gone, its sessions tell whether it was a database: only those from files have an address.
       const [session] = earlier.sessions();
       if (session?.address === null)
         databaseReader ??= openDatabase(databaseOf(store) ?? join(store, DATABASE_NAME));

@@ -76,7 +76,7 @@ export function prepareFork(request: ForkRequest): PreparedFork {
       // A store goes by its real path.
       const ref = refOf(join(realPath(folder), basename(path)), stateOf(document));
       claim(ref);
-      // Spelled anew, a bundle's document cannot hold a second key of the name that was cleared.
+      // An imported document is written anew, so that a repeated key cannot bring back what was cleared.
       await writeNewFile(
         path,
         imported

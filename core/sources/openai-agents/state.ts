@@ -121,7 +121,7 @@ export function rawItemOf(item: JsonObject): JsonObject {
 }
 
 export function callIdOf(raw: JsonObject): string | undefined {
-  // A tool search goes by its own id, of which sessions' ids are already made.
+  // A tool search keeps its own id, since the ids of stored sessions were derived from that.
   const callId = raw.type === 'tool_search_call' ? raw.callId : member(raw, 'callId');
   return asString(callId ?? asObject(raw.providerData).id ?? raw.id);
 }

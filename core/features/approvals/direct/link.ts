@@ -68,6 +68,7 @@ export function linkToSteps(library: Library, sessionId: string): void {
     const change = changeFor(row, use);
     if (!change) continue;
     changeApproval(library, row, SYNC_ACTOR, change);
+    // Connecting wakes the asker, which then sees the change.
     if (row.asker !== null) void hasGone(row.asker);
   }
 }

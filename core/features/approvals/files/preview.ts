@@ -24,7 +24,7 @@ function findOwnFile(files: Record<string, string>, path: string): Found {
   return { obstacle: 'The run’s state does not have it, so it is new or in the agent’s own storage.' };
 }
 
-/** There are none once it no longer waits: the files have moved on, and are no business of this request. */
+/** Empty once the request no longer waits, since its files may have changed for other reasons by then. */
 function targetsOf({ library, sources }: ApprovalContext, row: ApprovalRow): CallTargets[] {
   if (row.snapshot || !WAITING_STATES.includes(row.state)) return [];
   const { calls, direct, ownFiles } = requestOf(row);

@@ -41,7 +41,7 @@ interface HookList {
   part: HookPart;
   listAt: string[];
   entry(command: string): Json;
-  /** What its trace is remembered under. */
+  /** The key in the `hookTraces` setting that records what was created for it. */
   key: string;
 }
 
@@ -129,7 +129,7 @@ function rewriteFor(
         madeFolder ||= traces[key]?.madeFolder ?? false;
       } else if (!isThere(list)) {
         const { text, trace } = withEntry(after, listAt, entry(command));
-        // Whichever of our lists goes last must take along what was made for the first.
+        // Our lists share the record of what was created for the first, so the last to be removed cleans that up.
         const isMade = (each?: HookTrace): boolean => each !== undefined && each.depth < listAt.length;
         const first = lists
           .filter(isThere)

@@ -15,7 +15,8 @@ const closes = (byte: number): boolean => byte === 0x7d || byte === 0x5d;
 
 /**
  * Walks a JSON file of any size, however it is laid out. It only finds where values begin and end, and leaves
- * each to `parseJson`, which keeps every digit and character.
+ * each to `parseJson`, which keeps every digit and character. stream-json takes several times as long, and gives
+ * no byte offsets to come back to.
  */
 export class JsonCursor {
   readonly #file: number;

@@ -19,7 +19,7 @@ import type { BundleEntry, SessionHead } from '../bundle/schema.ts';
 
 const NO_BYTES = (): Buffer => Buffer.alloc(0);
 
-/** A bundle that has been through version 0.1.0 has lost its marks, so one without takes none away. */
+/** Whether it is an example or the demo. Version 0.1.0 exports no such mark, so a bundle without one keeps ours. */
 export function markAfter(session: SessionRow, head: SessionHead): SessionRow['importedAs'] {
   return head.example ?? session.importedAs;
 }

@@ -33,7 +33,7 @@ export class KnownSecrets {
 
   add(secret: string): void {
     if (!isDistinctive(secret)) return;
-    // The second is how MessagePack is read.
+    // MessagePack is searched a byte to a character, which the second spelling matches.
     for (const spelling of [secret, Buffer.from(secret).toString('latin1')]) {
       const [head, first] = [spelling.slice(0, HEAD), spelling.slice(0, SHORTEST)];
       this.#byHead.set(head, spelling);

@@ -33,7 +33,7 @@ const ABOUT = new RegExp(
   env var version index list map class input reset min max strength location region user(?:name)? email domain
   issuer audience scope sock code fingerprint rounds ts js py`)}s? `,
 );
-/** Before it, these do. */
+/** These say the same when they come before it. */
 const NO_SECRET = new RegExp(
   String.raw`^(?:is|has|use|show|hide|no|ask|max|min|num|old pwd)\b|\b${oneOf(`public pub publishable primary foreign
   sort partition cache idempotency storage object row routing group unique lookup page next continuation cancellation

@@ -120,6 +120,7 @@ function decisionsIn(list: Json | undefined): JsonObject[] {
   return objectsIn(list).map(({ decision }) => asObject(decision));
 }
 
+/** The record's decision for every call of its tool, or undefined if it has none. */
 function approvesAllCalls(record: JsonObject): boolean | undefined {
   if (record.approved === true || record.default_decision === true) return true;
   return record.rejected === true || record.default_decision === false ? false : undefined;
