@@ -95,6 +95,6 @@ test('sessions that name each other as parent are counted once, and exported to 
   );
   expect((await engine.call('usage.report', {})).total.output).toBe(5);
   expect(
-    JSON.parse((await Array.fromAsync(engine.exportChunks('x', 'bundle'))).join('')).sessions,
+    JSON.parse((await Array.fromAsync(await engine.exportChunks('x', 'bundle'))).join('')).sessions,
   ).toHaveLength(1);
 });

@@ -1,6 +1,6 @@
 import type { Library } from '#core/library/library.ts';
 import { emptyLike } from '#core/library/read/checkpoint-detail.ts';
-import { readConversation, type ReadSteps } from '#core/library/read/conversation.ts';
+import type { ItemMark, MarkedSession } from '#core/library/read/item-marks.ts';
 import type { Step } from '#core/library/read/lookup.ts';
 import { titleOf } from '#core/library/read/session-list.ts';
 import { readBody, readItems } from '#core/library/read/step-content.ts';
@@ -27,12 +27,8 @@ const byRole: KeyOf<Digested> = ({ item }) => {
 
 /** With `byPlace`, an item also replaces another of its role that stood in the same place. */
 function itemChanges(before: ContextItem[], after: ContextItem[], byPlace: boolean): ItemChange[] {
-  // Two steps of one run begin with the very same items, and most often differ in little else.
-  const firstOther = before.findIndex((item, index) => item !== after[index]);
   const digested = (items: ContextItem[]): Digested[] =>
-    items
-      .slice(firstOther === -1 ? before.length : firstOther)
-      .map((item) => ({ item, digest: itemDigest(item) }));
+    items.map((item) => ({ item, digest: itemDigest(item) }));
   const keys = byPlace ? [byContent, byIdentity, byRole] : [byContent, byIdentity];
   return align(digested(before), digested(after), keys).flatMap(([was, is]): ItemChange | [] => {
     if (!was) return { type: 'added', after: is.item };
@@ -52,22 +48,41 @@ function nameOf(step: Step | null): StepName | null {
   };
 }
 
+interface Compared {
+  /** How many items both begin with. They are left out of the two lists. */
+  shared: number;
+  before: ContextItem[];
+  after: ContextItem[];
+}
+
+type MarkedStep = Step & { marked: MarkedSession };
+
+/** Two steps of one run begin with the very same marks, and most often differ in little else. */
+function conversationsAfter(from: MarkedStep | null, to: MarkedStep | null): Compared {
+  const [was = [], is = []] = [from, to].map((step) => step?.marked.marksAfter(step.checkpoint));
+  const firstOther = was.findIndex((mark, index) => mark !== is[index]);
+  const shared = firstOther === -1 ? was.length : firstOther;
+  const itemsOf = (step: MarkedStep | null, marks: ItemMark[]): ContextItem[] =>
+    step ? marks.slice(shared).map((mark) => step.marked.itemOf(mark)) : [];
+  return { shared, before: itemsOf(from, was), after: itemsOf(to, is) };
+}
+
+function addedBy(library: Library, step: Step | null): ContextItem[] {
+  const items = step ? readItems(library, step.checkpoint) : [];
+  return items.filter((item) => item.kind !== 'event').filter((item) => !item.carried);
+}
+
 /** `scope` is what to compare: the whole conversation after each step, or only what each step added. */
 export function readChanges(
   library: Library,
-  from: Step | null,
-  to: Step | null,
+  from: MarkedStep | null,
+  to: MarkedStep | null,
   scope: 'conversation' | 'step',
-  read: ReadSteps = new Map(),
 ): Changes {
-  const itemsOf = (step: Step | null): ContextItem[] => {
-    if (!step) return [];
-    if (scope === 'conversation') return readConversation(library, step, read);
-    return readItems(library, step.checkpoint)
-      .filter((item) => item.kind !== 'event')
-      .filter((item) => !item.carried);
-  };
-  const [before, after] = [itemsOf(from), itemsOf(to)];
+  const { shared, before, after } =
+    scope === 'conversation'
+      ? conversationsAfter(from, to)
+      : { shared: 0, before: addedBy(library, from), after: addedBy(library, to) };
   // A summary does not replace the first message that it stands for, but all of them.
   const isCompacted =
     from?.session.id === to?.session.id &&
@@ -82,7 +97,7 @@ export function readChanges(
   return {
     from: nameOf(from),
     to: nameOf(to),
-    counts: { added, removed, replaced, unchanged: after.length - added - replaced },
+    counts: { added, removed, replaced, unchanged: shared + after.length - added - replaced },
     total: rows.length,
     rows,
     state: hasStates ? stateChanges(was ?? emptyLike(is), is ?? emptyLike(was)) : [],

@@ -4,8 +4,8 @@ import { pageOf, readerOf } from '#core/features/reading.ts';
 import { obstaclesOf } from '#core/features/sessions/obstacles.ts';
 import type { SessionRow } from '#core/library/history-schema.ts';
 import type { Library } from '#core/library/library.ts';
-import type { ReadSteps } from '#core/library/read/conversation.ts';
 import { readFamily } from '#core/library/read/family.ts';
+import { MarkedSession } from '#core/library/read/item-marks.ts';
 import {
   findHead,
   findParent,
@@ -20,7 +20,7 @@ import type { DEBUGGING_METHODS } from '#shared/api/debugging.ts';
 import { StepbackError } from '#shared/errors.ts';
 import { readChanges } from './changes.ts';
 import { alignRuns, describeRows, summarizeAlignment } from './compare.ts';
-import { isInjectedAs, readContext } from './context.ts';
+import { readContext } from './context.ts';
 
 /** Keeps the last answer until the library changes, so that each page of it is not worked out anew. */
 function remembering<Args extends unknown[], Value>(
@@ -51,10 +51,13 @@ export function debuggingHandlers(context: EngineContext): Handlers<keyof typeof
     return checkpoint ? { session: step.session, checkpoint } : null;
   };
 
-  const stepsRead = remembering(library, (_session: string | undefined): ReadSteps => new Map());
+  const markedSession = remembering(
+    library,
+    (id: string) => new MarkedSession(library, requireSession(library, id)),
+  );
   const contextOf = remembering(library, (id: string) => {
     const step = stepNamed(id);
-    return readContext(library, step, stepsRead(step.session.id));
+    return readContext(library, step, markedSession(step.session.id));
   });
   const alignmentOf = remembering(library, (left: string, right: string) => alignRuns(library, left, right));
   const changesOf = remembering(
@@ -67,21 +70,26 @@ export function debuggingHandlers(context: EngineContext): Handlers<keyof typeof
     ) => {
       const to = toId ? stepNamed(toId) : null;
       const from = fromId ? stepNamed(fromId) : null;
-      return readChanges(library, fromParent ? parentOf(to) : from, to, scope, stepsRead(to?.session.id));
+      const start = fromParent ? parentOf(to) : from;
+      const [before = null, after = null] = [start, to].map(
+        (step) => step && { ...step, marked: markedSession(step.session.id) },
+      );
+      return readChanges(library, before, after, scope);
     },
   );
 
   return {
     'context.summary': reading(({ id }) => contextOf(id).summary),
     'context.items': reading((query) => {
-      const entries = contextOf(query.id).entries[query.part].filter(
-        (entry) =>
-          entry.kind === (query.kind ?? entry.kind) &&
-          (!query.injectedKind || isInjectedAs(entry, query.injectedKind)),
+      const { marks, entryOf } = contextOf(query.id).parts[query.part];
+      const wanted = marks.filter(
+        ({ kind, injectedKind }) =>
+          kind === (query.kind ?? kind) && injectedKind === (query.injectedKind ?? injectedKind),
       );
       if (query.order === 'largest')
-        entries.sort((left, right) => right.estimatedTokens - left.estimatedTokens);
-      return pageOf(entries, query);
+        wanted.sort((left, right) => right.estimatedTokens - left.estimatedTokens);
+      const { total, rows } = pageOf(wanted, query);
+      return { total, rows: rows.map(entryOf) };
     }),
 
     'changes.get': reading((query) => {

@@ -2,8 +2,8 @@ import type { EngineContext } from '#core/features/context.ts';
 import { pageOf, readerOf } from '#core/features/reading.ts';
 import type { SessionRow } from '#core/library/history-schema.ts';
 import { readCheckpointDetail } from '#core/library/read/checkpoint-detail.ts';
-import { readConversation } from '#core/library/read/conversation.ts';
 import { hasNodes } from '#core/library/read/graph-rows.ts';
+import { MarkedSession } from '#core/library/read/item-marks.ts';
 import { requireSession, requireStep } from '#core/library/read/lookup.ts';
 import { readRawRecords } from '#core/library/read/raw-records.ts';
 import { readSessionDetail } from '#core/library/read/session-detail.ts';
@@ -60,9 +60,12 @@ function browseHandlers({ library, sources }: EngineContext): Handlers<BrowseMet
       const step = requireStep(library, id);
       return readCheckpointDetail(library, step, obstacles(step.session).fork);
     }),
-    'checkpoints.context': reading((query) =>
-      pageOf(readConversation(library, requireStep(library, query.id)), query),
-    ),
+    'checkpoints.context': reading((query) => {
+      const { session, checkpoint } = requireStep(library, query.id);
+      const marked = new MarkedSession(library, session);
+      const { total, rows } = pageOf(marked.marksAfter(checkpoint), query);
+      return { total, rows: rows.map((mark) => marked.itemOf(mark)) };
+    }),
     'checkpoints.raw': reading((query) => {
       const { session, checkpoint } = requireStep(library, query.id);
       return readRawRecords(library, sourceNamed(sources, session.source), checkpoint, query);

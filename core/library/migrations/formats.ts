@@ -6,6 +6,7 @@ import { history2 } from './history-2.ts';
 import { history3 } from './history-3.ts';
 import { HISTORY_4 } from './history-4.ts';
 import { HISTORY_5 } from './history-5.ts';
+import { HISTORY_6 } from './history-6.ts';
 
 /** SQL, or code. A released one is never edited, so it uses nothing that a later release may change. */
 export type Migration = string | ((sqlite: Database) => void);
@@ -21,7 +22,7 @@ export interface FileFormat {
 
 export const HISTORY_FORMAT: FileFormat = {
   applicationId: 0x53_42_4b_48,
-  migrations: [HISTORY_1, history2, history3, HISTORY_4, HISTORY_5],
+  migrations: [HISTORY_1, history2, history3, HISTORY_4, HISTORY_5, HISTORY_6],
   synchronous: 'NORMAL',
 };
 

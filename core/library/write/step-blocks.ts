@@ -2,7 +2,7 @@ import type { Library } from '../library.ts';
 import { BLOCK_COLUMNS, BLOCK_STEPS, countBlocks, SUMS_OF_STEPS } from '../read/strip.ts';
 
 /** A shorter session is summed when it is read, in a few milliseconds. */
-const LONG_SESSION_STEPS = 2000;
+export const LONG_SESSION_STEPS = 2000;
 
 /** Brings a session's `step_blocks` up to date after the steps at these positions have changed, or any of them. */
 export function sumBlocks(library: Library, session: number, changed: number[] | 'all'): void {
