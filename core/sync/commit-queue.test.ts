@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { CommitQueue } from './commit-queue.ts';
 
 /** Each commit waits for `outcome`, which is given the batches' units. */
@@ -48,4 +48,14 @@ test('a reader that is far ahead waits for the commit', async () => {
   expect(await Promise.race([added, setImmediate('waits')])).toBe('waits');
   commit.resolve(true);
   expect([await added, await queue.finish()]).toEqual([true, true]);
+});
+
+test('many small batches take few transactions, and none waits for a reader that has stalled', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const { groups, add } = queueWith(() => true);
+  for (const unit of 'abcdef') await add(unit).then(() => setImmediate());
+  expect(groups).toEqual(['a']);
+  await vi.runOnlyPendingTimersAsync();
+  expect(groups).toEqual(['a', 'bcdef']);
 });

@@ -6,13 +6,15 @@ import { encodeBatch, type EncodedBatch } from './encode-batch.ts';
 
 /** Bounds the memory that waits, and how long one transaction keeps other writers out. */
 const MOST_WAITING_BYTES = 16 * 2 ** 20;
+/** A commit costs as much as writing dozens of small batches, so a reader that goes on gets this long for more. */
+const GATHER_MS = 25;
 
 /** False when the store has moved on, and nothing was written. */
 type CommitAll = (batches: EncodedBatch[]) => Promise<boolean>;
 
 /**
- * Lets a reader run ahead of its commits. A lone batch is committed at once, and those that arrive meanwhile
- * share the next transaction. After a commit that fails or is refused, nothing more is committed.
+ * Lets a reader run ahead of its commits. A lone batch is committed at once, and those that arrive soon
+ * after share the next transaction. After a commit that fails or is refused, nothing more is committed.
  */
 export class CommitQueue {
   readonly #commitAll: CommitAll;
@@ -20,6 +22,7 @@ export class CommitQueue {
   #waiting: EncodedBatch[] = [];
   #waitingBytes = 0;
   #inFlight: Promise<void> | null = null;
+  #gathering: NodeJS.Timeout | undefined;
   #end: { error: unknown } | 'refused' | null = null;
 
   constructor(commitAll: CommitAll) {
@@ -51,14 +54,18 @@ export class CommitQueue {
     const encoded = encodeBatch(batch, this.#packer);
     this.#waiting.push(encoded);
     this.#waitingBytes += encoded.bytes;
-    this.#sendIfFree();
-    if (this.#waitingBytes >= MOST_WAITING_BYTES) await this.#inFlight;
+    if (!this.#gathering) this.#sendIfFree();
+    if (this.#waitingBytes >= MOST_WAITING_BYTES) {
+      await this.#inFlight;
+      this.#sendIfFree();
+    }
     return this.#end === null;
   }
 
   /** Waits for every batch. False if one was refused. */
   async finish(): Promise<boolean> {
-    while (this.#inFlight) await this.#inFlight;
+    for (this.#sendIfFree(); this.#inFlight; this.#sendIfFree()) await this.#inFlight;
+    clearTimeout(this.#gathering);
     this.#packer.close();
     if (this.#end && this.#end !== 'refused') throw this.#end.error;
     return this.#end === null;
@@ -77,8 +84,16 @@ export class CommitQueue {
       )
       .then((end) => {
         [this.#end, this.#inFlight] = [end, null];
-        this.#sendIfFree();
+        this.#gather();
       });
+  }
+
+  #gather(): void {
+    clearTimeout(this.#gathering);
+    this.#gathering = setTimeout(() => {
+      this.#gathering = undefined;
+      this.#sendIfFree();
+    }, GATHER_MS);
   }
 
   async #commit(batches: EncodedBatch[]): Promise<boolean> {
