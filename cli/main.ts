@@ -1,7 +1,5 @@
-import { enableCompileCache } from 'node:module';
-import { join } from 'node:path';
 import { CommanderError } from 'commander';
-import { userFolders } from '#core/io/user-folders.ts';
+import { cacheCompiledCode } from '#core/io/compile-cache.ts';
 import { messageOf, StepbackError } from '#shared/errors.ts';
 import { exitWhenPipeCloses, printFailure } from './output.ts';
 import { createProgram } from './program.ts';
@@ -29,7 +27,6 @@ async function main(): Promise<void> {
   }
 }
 
-// Node's default is the shared temporary folder, where another user could leave code.
-enableCompileCache(join(userFolders().cache, 'compiled'));
+cacheCompiledCode();
 exitWhenPipeCloses();
 void main();

@@ -21,15 +21,7 @@ export interface Report {
 /** Gives null when the command has written to standard output itself. */
 export type Handler<Args extends unknown[]> = (engine: Engine, ...args: Args) => Promise<Report | null>;
 
-interface EngineUse {
-  /** It gets threads to read and write in, as the app has. They would only slow a short command. */
-  readsWholeStores?: boolean;
-}
-
-export async function openCommandEngine(
-  { library }: GlobalOptions,
-  { readsWholeStores }: EngineUse = {},
-): Promise<Engine> {
+export async function openCommandEngine({ library }: GlobalOptions): Promise<Engine> {
   const [{ openEngine }, { resolveLibraryPath }] = await Promise.all([
     import('#core/host/engine.ts'),
     import('#core/library/location.ts'),
@@ -38,7 +30,7 @@ export async function openCommandEngine(
     libraryPath: resolveLibraryPath(library),
     ...INSTALLATION,
     actor: 'cli',
-    workerUrl: readsWholeStores ? WORKER : undefined,
+    writerUrl: WORKER,
   });
 }
 
@@ -50,10 +42,10 @@ export function printReport(report: Report, { json }: GlobalOptions): void {
 }
 
 /** A commander action that loads its handler and the engine only when it runs. */
-export function withEngine<Args extends unknown[]>(load: () => Promise<Handler<Args>>, use?: EngineUse) {
+export function withEngine<Args extends unknown[]>(load: () => Promise<Handler<Args>>) {
   return async function (this: Command, ...args: Args): Promise<void> {
     const options = this.optsWithGlobals<GlobalOptions>();
-    const [handler, engine] = await Promise.all([load(), openCommandEngine(options, use)]);
+    const [handler, engine] = await Promise.all([load(), openCommandEngine(options)]);
     const endProgress = showProgress(engine);
     try {
       const report = await handler(engine, ...args).finally(endProgress);

@@ -6,7 +6,7 @@ export async function exportBytes(
   format,
   options = {},
 ): Promise<Buffer> {
-  const chunks = await Array.fromAsync(engine.exportChunks(id, format, options));
+  const chunks = await Array.fromAsync(await engine.exportChunks(id, format, options));
   return Buffer.concat(chunks.map((chunk) => Buffer.from(chunk)));
 }
 

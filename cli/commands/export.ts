@@ -24,7 +24,7 @@ export async function exportTo(
   { format, output, redact = false }: { format: ExportFormat; output?: string; redact?: boolean },
 ): Promise<Report | null> {
   if (output === undefined || output === '-') {
-    const stream = engine.exportChunks(id, format, { redact });
+    const stream = await engine.exportChunks(id, format, { redact });
     await printChunks(stream);
     for (const note of secretNotes(stream.secrets(), redact)) printNote(note);
     return null;

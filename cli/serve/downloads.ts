@@ -20,7 +20,7 @@ export interface Download {
 export async function planDownload(engine: Engine, request: string): Promise<Download> {
   const target = checkRequest('exports.plan', request).input as CheckedInput<'exports.plan'>;
   const { fileName } = await engine.call('exports.plan', target);
-  return { fileName, stream: engine.exportChunks(target.id, target.format, target) };
+  return { fileName, stream: await engine.exportChunks(target.id, target.format, target) };
 }
 
 export function attachment({ fileName, stream }: Download, onRead?: (bytes: Readable) => void): Response {

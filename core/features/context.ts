@@ -1,4 +1,5 @@
 import type { DecisionContext } from '#core/features/approvals/decide.ts';
+import type { Library } from '#core/library/library.ts';
 import type { Machine } from '#core/sources/source.ts';
 import type { StoresContext } from '#core/sync/add-stores.ts';
 import type { LiveSync } from '#core/sync/live-sync.ts';
@@ -23,8 +24,15 @@ export interface Launcher {
   hookCommand(source: string): string;
 }
 
+/** Enough for a feature that needs no source. */
+export interface LibraryContext {
+  library: Library;
+  /** Tells this process's listeners, and other processes, of a commit. */
+  announce(sessionIds: string[] | null): void;
+}
+
 /** What the API's handlers work with. */
-export interface EngineContext extends DecisionContext, StoresContext {
+export interface EngineContext extends LibraryContext, DecisionContext, StoresContext {
   examplesPath: string;
   command: OwnCommand | undefined;
   launcher: Launcher;
@@ -34,8 +42,6 @@ export interface EngineContext extends DecisionContext, StoresContext {
   /** Set once the engine watches. */
   live: LiveSync | null;
   emit(event: ApiEvent): void;
-  /** Tells this process's listeners, and other processes, of a commit. */
-  announce(sessionIds: string[] | null): void;
 }
 
 export function ownCommand({ command }: EngineContext): OwnCommand {

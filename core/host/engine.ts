@@ -1,29 +1,15 @@
-import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { AskerWatch, checkAskers } from '#core/features/approvals/direct/askers.ts';
-import { attend } from '#core/features/approvals/direct/attendants.ts';
-import { requestListener } from '#core/features/approvals/listener.ts';
-import { ownCommand, type EngineContext, type OwnCommand } from '#core/features/context.ts';
-import { exportStream, type ExportStream } from '#core/features/exchange/export.ts';
-import { noteSnapshots } from '#core/features/files/noting.ts';
+import type { EngineContext, OwnCommand } from '#core/features/context.ts';
+import type { ExportStream } from '#core/features/exchange/export.ts';
 import { explained } from '#core/library/damage.ts';
 import { Library } from '#core/library/library.ts';
-import { countUnindexed } from '#core/library/search/queue.ts';
-import { sendSignal, watchSignals } from '#core/library/signal.ts';
-import { isPurgeDue } from '#core/library/write/purge.ts';
-import { SOURCES } from '#core/sources/registry.ts';
 import type { Machine, Source } from '#core/sources/source.ts';
-import { catchUp } from '#core/sync/add-stores.ts';
-import { localSyncer } from '#core/sync/local-syncer.ts';
-import { thisMachine } from '#core/sync/store-access.ts';
-import { workerSyncer } from '#core/sync/worker-syncer.ts';
 import { ENGINE_METHODS, type ApiEvent, type EngineMethod, type Input, type Result } from '#shared/api.ts';
 import { StepbackError } from '#shared/errors.ts';
 import type { ExportFormat } from '#shared/model/export-formats.ts';
+import { EngineEvents } from './engine-events.ts';
 import { registerFeatures } from './features.ts';
-import { hookCommand, launcherStatus, writeLauncher } from './launcher/launcher.ts';
 import { QueryThreads } from './query-threads.ts';
-import { QuietWatch } from './quiet-watch.ts';
 
 export interface EngineOptions {
   libraryPath: string;
@@ -37,6 +23,8 @@ export interface EngineOptions {
   attended?: boolean;
   /** The built `worker.ts`. Without it, this thread also reads the stores and answers the heavy methods. */
   workerUrl?: URL;
+  /** The same, for an engine that keeps no thread free. It starts one only to write a large import. */
+  writerUrl?: URL;
   machine?: Machine;
   sources?: readonly Source[];
 }
@@ -53,7 +41,11 @@ export interface Engine {
   subscribe(listener: (event: ApiEvent) => void): () => void;
   /** Follows the stores and other processes from now on. */
   watch(): Promise<void>;
-  exportChunks(id: string | string[], format: ExportFormat, options?: { redact?: boolean }): ExportStream;
+  exportChunks(
+    id: string | string[],
+    format: ExportFormat,
+    options?: { redact?: boolean },
+  ): Promise<ExportStream>;
   close(): Promise<void>;
 }
 
@@ -67,128 +59,58 @@ function checkInput(method: string, input: unknown): unknown {
 }
 
 export function openEngine(options: EngineOptions): Engine {
-  const { libraryPath, examplesPath, actor, workerUrl, sources = SOURCES, machine = thisMachine() } = options;
+  const { libraryPath, examplesPath, actor, workerUrl, attended = false } = options;
   const library = new Library(libraryPath);
-  const self = randomUUID();
-  const listeners = new Set<(event: ApiEvent) => void>();
+  const events = new EngineEvents(libraryPath);
+  const queries =
+    workerUrl && new QueryThreads(workerUrl, { libraryPath, examplesPath, actor }, events.tellListeners);
   const ending = new AbortController();
   /** What watching has started, even if it then failed. */
   const stops: (() => unknown)[] = [];
+  let context: Promise<EngineContext> | undefined;
   let watching: Promise<void> | undefined;
   let upgrading: Promise<void> | undefined;
   let closing: Promise<void> | undefined;
 
-  const tell = (event: ApiEvent): void => listeners.forEach((listener) => listener(event));
-  const emit = (event: ApiEvent): void => {
-    if (event.type === 'changed') sendSignal(libraryPath, self);
-    tell(event);
-    if (event.type === 'changed' && !closing) void noteSnapshots(context, event.sessionIds);
-  };
-  const syncContext = {
-    library,
-    sources,
-    machine,
-    emit,
-    requests: requestListener({ library, sources, machine }),
-  };
-  const syncer = workerUrl ? workerSyncer(workerUrl, libraryPath, emit) : localSyncer(syncContext);
-  const queries = workerUrl && new QueryThreads(workerUrl, { libraryPath, examplesPath, actor }, tell);
-
-  const context: EngineContext = {
-    library,
-    sources,
-    syncer,
-    actor,
-    examplesPath,
-    command: options.command,
-    launcher: {
-      status: () => launcherStatus(library.path, ownCommand(context), context.machine.env.PATH),
-      write: async () => writeLauncher(libraryPath, ownCommand(context)),
-      hookCommand: (source) => hookCommand(libraryPath, source),
-    },
-    closing: ending.signal,
-    live: null,
-    machine,
-    emit,
-    announce: (sessionIds) => emit({ type: 'changed', sessionIds }),
-    async storesChanged() {
-      context.announce(null);
-      await context.live?.refresh();
-    },
-  };
-  const handlers = registerFeatures(context);
+  const whole = (): Promise<EngineContext> =>
+    (context ??= import('./engine-context.ts').then(({ openContext }) =>
+      openContext(options, library, events, ending.signal),
+    ));
+  const announce = (sessionIds: string[] | null): void =>
+    events.tellEveryone({ type: 'changed', sessionIds });
+  const features = registerFeatures({ ofLibrary: { library, announce }, whole });
 
   async function upgrade(): Promise<void> {
     // This removes a copy that a kill left behind, and needs no thread.
     if (library.isHistoryCurrent) return library.migrateHistory();
+    const { syncer, storesChanged } = await whole();
     const progress = { storeId: libraryPath, path: libraryPath, done: 0, total: 0, checkpoints: 0 };
     const report = (finished: boolean): void =>
-      tell({ type: 'progress', progress: { ...progress, activity: 'upgrade', finished } });
+      events.tellListeners({ type: 'progress', progress: { ...progress, activity: 'upgrade', finished } });
     report(false);
     await syncer.migrate().finally(() => report(true));
-    await context.storesChanged();
+    await storesChanged();
   }
   const upgraded = (): Promise<void> => (upgrading ??= upgrade());
 
-  async function keepIndexed(): Promise<void> {
-    try {
-      if (closing || !library.isHistoryCurrent) return;
-      if (countUnindexed(library) > 0 || isPurgeDue(library)) await syncer.index();
-    } catch {
-      // The steps stay queued, and `search.finishIndex` gives the reason.
-    }
+  async function watch(): Promise<void> {
+    const { startWatching } = await import('./watching.ts');
+    await startWatching(await whole(), { events, attended, upgraded, onClose: (stop) => stops.push(stop) });
+    // An engine that watches stays open, and an update may replace its files meanwhile.
+    await Promise.all(Object.values(features).map((load) => load()));
   }
 
-  async function startWatching(): Promise<void> {
-    // Loaded on demand: most commands never watch.
-    const { LiveSync } = await import('#core/sync/live-sync.ts');
-    const live = (context.live = new LiveSync(syncContext, syncer));
-    const stop = watchSignals(library, self, () => {
-      tell({ type: 'changed', sessionIds: null });
-      void live.refresh();
-    });
-    const askers = new AskerWatch(library, context.announce);
-    stops.push(stop, () => askers.close());
-    const agents = options.attended
-      ? await (await import('#core/features/approvals/attend-agents.ts')).attendAgents(context)
-      : null;
-    const followAskers = ({ type }: ApiEvent): void => {
-      if (type !== 'changed') return;
-      askers.refresh();
-      agents?.refresh();
-    };
-    listeners.add(followAskers);
-    stops.push(
-      () => listeners.delete(followAskers),
-      () => agents?.close(),
-    );
-    askers.refresh();
-    const quiet = new QuietWatch(library, (sessionIds) => tell({ type: 'changed', sessionIds }));
-    stops.push(() => quiet.close());
-    quiet.refresh();
-    listeners.add(({ type }) => {
-      if (type !== 'changed' || closing) return;
-      quiet.refresh();
-      void keepIndexed();
-    });
-    await Promise.all([
-      options.attended && attend(library).then((leave) => stops.push(leave)),
-      live.refresh(),
-    ]);
-    void keepIndexed();
-    // Every call that needs the history says why it failed.
-    upgraded()
-      .then(() => closing ?? catchUp(context))
-      .catch(() => {});
+  /** An engine that does not watch has not seen which askers have died. */
+  async function noticeDeadAskers(): Promise<void> {
+    const abandoned = await (await import('#core/features/approvals/direct/askers.ts')).checkAskers(library);
+    if (abandoned.length > 0) announce(abandoned);
   }
 
   async function close(): Promise<void> {
     ending.abort();
     await watching?.catch(() => {});
     await Promise.all([queries?.close(), ...stops.map((stop) => stop())]);
-    await context.live?.close();
-    await syncer.close();
-    await noteSnapshots(context, []);
+    if (context) await (await import('./engine-context.ts')).closeContext(await context);
     library.close();
   }
 
@@ -200,26 +122,20 @@ export function openEngine(options: EngineOptions): Engine {
       // An agent that waits is shown and answered while the history is being upgraded.
       if (effect !== 'decides' && follows !== 'approvals') await upgraded();
       if (isHeavy && queries) return (await queries.call(method, input, signal)) as Result<typeof method>;
-      // An engine that does not watch has not seen which askers have died.
-      if (!watching && (follows === 'approvals' || follows === 'statuses')) {
-        const abandoned = await checkAskers(library);
-        if (abandoned.length > 0) context.announce(abandoned);
-      }
+      if (!watching && (follows === 'approvals' || follows === 'statuses')) await noticeDeadAskers();
+      const handler = (await features[method]())[method] as (input: unknown) => Result<typeof method>;
       try {
-        return await (handlers[method] as (input: unknown) => Result<typeof method>)(checked);
+        return await handler(checked);
       } catch (error) {
         throw explained(libraryPath, error);
       }
     },
-    subscribe(listener) {
-      listeners.add(listener);
-      return () => listeners.delete(listener);
+    subscribe: events.subscribe,
+    watch: () => (watching ??= watch()),
+    async exportChunks(id, format, { redact = false } = {}) {
+      const { exportStream } = await import('#core/features/exchange/export.ts');
+      return exportStream(libraryPath, (await whole()).sources, { id, format, redact });
     },
-    async watch() {
-      await (watching ??= startWatching());
-    },
-    exportChunks: (id, format, { redact = false } = {}) =>
-      exportStream(libraryPath, sources, { id, format, redact }),
     close: () => (closing ??= close()),
   };
 }

@@ -5,7 +5,6 @@ import { localStores, outdatedStores, problemsOf, registerStore } from '#core/li
 import { sourceNamed } from '#core/sources/lookup.ts';
 import type { Source } from '#core/sources/source.ts';
 import type { AddReport, FoundStore, Problem, SyncReport } from '#shared/model/store.ts';
-import { detectStores } from './detect.ts';
 import type { AccessContext } from './store-access.ts';
 import type { Syncer } from './syncer.ts';
 
@@ -65,9 +64,9 @@ export async function catchUp(context: StoresContext): Promise<void> {
 
 /** Detects and registers. */
 export async function addPath(context: StoresContext, given: string, example = false): Promise<Search> {
-  const { library, sources } = context;
+  const { library, sources, syncer } = context;
   const path = resolve(given);
-  const findings = await detectStores(sources, path);
+  const findings = await syncer.detect(path);
   const stores = findings.stores.map((found) => {
     const store = storeFor(context, found);
     return { id: registerStore(library, sourceNamed(sources, store.source), store.path, example), ...store };

@@ -1,5 +1,6 @@
 import { readdir, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { problemFrom } from '#core/io/file-errors.ts';
 import { isFolder } from '#core/io/file-stamp.ts';
 import { leadsToAnotherName, stampLinked } from '#core/io/linked-files.ts';
@@ -53,6 +54,8 @@ class Search {
 
   async file(path: string, alone: boolean): Promise<void> {
     if (this.#claims.some((claims) => claims(path))) return;
+    // Lets a live run in another store be read meanwhile.
+    await setImmediate();
     if (looksLikeBundle(path)) {
       this.problems.push({
         path,

@@ -30,12 +30,12 @@ function problemWith({ path }: StoreRow, error: unknown): Problem {
 
 /** Keeps a watcher on every store in the library. */
 export class LiveSync {
-  readonly #context: SyncContext;
+  readonly #context: Omit<SyncContext, 'requests'>;
   readonly #syncer: Syncer;
   readonly #watched = new Map<string, Watched>();
   #closed = false;
 
-  constructor(context: SyncContext, syncer: Syncer) {
+  constructor(context: Omit<SyncContext, 'requests'>, syncer: Syncer) {
     this.#context = context;
     this.#syncer = syncer;
   }

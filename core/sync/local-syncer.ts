@@ -1,6 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { findStore } from '#core/library/stores.ts';
 import { isUrl } from '#shared/url.ts';
+import { detectStores } from './detect.ts';
 import { Indexer } from './indexer.ts';
 import { overflowWriter } from './overflow-writer.ts';
 import { StoreSync, type SyncContext } from './store-sync.ts';
@@ -33,6 +34,7 @@ export function localSyncer(context: SyncContext, workerUrl?: URL | string): Syn
   };
   return {
     migrate: async () => library.migrateHistory(),
+    detect: (path) => detectStores(context.sources, path),
     async sync(storeId, changed) {
       if (isClosed) return NO_PASS;
       const store = stores.get(storeId) ?? new StoreSync(context, storeWriter, storeId);

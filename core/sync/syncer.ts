@@ -1,3 +1,5 @@
+import type { Findings } from './detect.ts';
+
 export interface PassResult {
   sessions: number;
   checkpoints: number;
@@ -11,6 +13,8 @@ export const NO_PASS: PassResult = { sessions: 0, checkpoints: 0, failed: false 
 export interface Syncer {
   /** Brings the history to the current format. */
   migrate(): Promise<void>;
+  /** The stores at or under a path. It may open every file there. */
+  detect(path: string): Promise<Findings>;
   /** One pass, after any that is under way. `changed` lists the only files to look at, or is null for all. */
   sync(storeId: string, changed: string[] | null): Promise<PassResult>;
   /** Brings the search index up to date, in the gaps between passes. */

@@ -2,11 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { requestListener } from '#core/features/approvals/listener.ts';
 import { Thread } from '#core/ipc/thread.ts';
 import { ContentStore } from '#core/library/content/content-store.ts';
-import { Library } from '#core/library/library.ts';
-import { registerStore } from '#core/library/stores.ts';
 import { sourceNamed } from '#core/sources/lookup.ts';
 import { SOURCES } from '#core/sources/registry.ts';
 import { SESSION, transcriptIn } from '#testing/claude-transcript.ts';
@@ -14,35 +11,26 @@ import { scratchEngine } from '#testing/engine.ts';
 import { allHits, exportBytes, libraryContents } from '#testing/library-contents.ts';
 import { copyFixture, scratchFolder } from '#testing/scratch.ts';
 import { seededText } from '#testing/seeded-text.ts';
-import { localSyncer } from './local-syncer.ts';
 import { workerSyncer } from './worker-syncer.ts';
 
 const workerUrl = new URL('../host/worker.ts', import.meta.url);
 
-/** Does in this thread what the sync thread does, so that a spy sees what it hands to the one that writes. */
-async function readHere(source: string, root: string) {
-  const libraryPath = join(scratchFolder(), 'library.sqlite');
-  const parts = { library: new Library(libraryPath), sources: SOURCES };
-  const syncer = localSyncer({ ...parts, requests: requestListener(parts), emit() {} }, workerUrl);
-  const { sessions } = await syncer.sync(
-    registerStore(parts.library, sourceNamed(SOURCES, source), root, false),
-    null,
-  );
-  return {
-    sessions,
-    async indexed() {
-      await syncer.index();
-      await syncer.close();
-      parts.library.close();
-      return scratchEngine({ libraryPath });
-    },
-  };
+/** As a command's engine, it reads in this thread, so that a spy sees what it hands to the one that writes. */
+async function addedByCommand(root: string) {
+  const engine = scratchEngine({ writerUrl: workerUrl });
+  await engine.call('stores.add', { paths: [root] });
+  return engine;
 }
 
 test('a worker thread reads the same library as the main one', async () => {
   const paths = [copyFixture('stepback/runs')];
   const [local, threaded] = [scratchEngine(), scratchEngine({ workerUrl })];
-  expect(await threaded.call('stores.add', { paths })).toEqual(await local.call('stores.add', { paths }));
+  const looks = vi.spyOn(sourceNamed(SOURCES, 'stepback'), 'detect');
+  onTestFinished(() => looks.mockRestore());
+  const report = await threaded.call('stores.add', { paths });
+  // Finding a folder's stores opens its files, so the thread that decides does none of it.
+  expect(looks).not.toHaveBeenCalled();
+  expect(report).toEqual(await local.call('stores.add', { paths }));
   expect(await libraryContents(threaded)).toEqual(await libraryContents(local));
 });
 
@@ -59,7 +47,7 @@ test('a large import is written in a thread of its own, to the same library', as
   const calls = vi.spyOn(Thread.prototype, 'call');
   onTestFinished(() => calls.mockRestore());
   await local.call('stores.add', { paths: [root] });
-  const threaded = await (await readHere('claude-code', root)).indexed();
+  const threaded = await addedByCommand(root);
   expect(await allHits(threaded, { text: 'otter' })).toEqual(await allHits(local, { text: 'otter' }));
   expect(calls.mock.calls.map(([method]) => method)).toEqual(expect.arrayContaining(['commit', 'index']));
   const exported = await exportBytes(threaded, SESSION, 'native');
@@ -77,18 +65,18 @@ test('huge lines are not copied to a thread, and a result is written with its ca
   const calls = vi.spyOn(Thread.prototype, 'call');
   const rereads = vi.spyOn(ContentStore.prototype, 'getJson');
   onTestFinished(() => void vi.restoreAllMocks());
-  const { indexed } = await readHere('claude-code', root);
+  const engine = await addedByCommand(root);
   expect(rereads.mock.results.filter(({ value }) => JSON.stringify(value).length > 1e6)).toHaveLength(0);
-  expect(await allHits(await indexed(), { text: 'otter' })).toHaveLength(4);
+  expect(await allHits(engine, { text: 'otter' })).toHaveLength(4);
   expect(calls.mock.calls).toHaveLength(0);
 });
 
 test('a small import starts no thread', async () => {
   const calls = vi.spyOn(Thread.prototype, 'call');
   onTestFinished(() => calls.mockRestore());
-  const { sessions, indexed } = await readHere('stepback', copyFixture('stepback/runs'));
-  await indexed();
-  expect([sessions > 0, calls.mock.calls]).toEqual([true, []]);
+  const engine = await addedByCommand(copyFixture('stepback/runs'));
+  await engine.call('search.finishIndex', {});
+  expect([(await engine.call('sessions.list', {})).total > 0, calls.mock.calls]).toEqual([true, []]);
 });
 
 test('a worker that crashes fails its task, and the next task starts another', async () => {

@@ -11,6 +11,7 @@ export function workerSyncer(
   const thread = new Thread<Syncer>(workerUrl, { role: 'sync', libraryPath }, emit);
   return {
     migrate: () => thread.call('migrate'),
+    detect: (path) => thread.call('detect', path),
     sync: (storeId, changed) => thread.call('sync', storeId, changed),
     index: () => thread.call('index'),
     async release(storeId) {

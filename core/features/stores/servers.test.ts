@@ -38,7 +38,7 @@ describe('a password', () => {
     await engine.call('approvals.decide', { id: (await approval('a')).id, decision: approve });
     await engine.call('library.backup', { path: join(folder, 'backup.sqlite') });
     const session = await engine.call('sessions.get', { id: 'a' });
-    const bundle = await Array.fromAsync(engine.exportChunks(session.id, 'bundle'), (chunk) =>
+    const bundle = await Array.fromAsync(await engine.exportChunks(session.id, 'bundle'), (chunk) =>
       String(Buffer.from(chunk)),
     );
 

@@ -1,11 +1,11 @@
-import type { EngineContext } from '#core/features/context.ts';
+import type { LibraryContext } from '#core/features/context.ts';
 import { removePriceFile, setPrice } from '#core/library/prices.ts';
 import { requireSession } from '#core/library/read/lookup.ts';
 import type { Handlers } from '#shared/api.ts';
 import type { USAGE_METHODS } from '#shared/api/usage.ts';
 
 /** Each loads its code on demand: the bundled prices are megabytes that most commands never need. */
-export function usageHandlers({ library, announce }: EngineContext): Handlers<keyof typeof USAGE_METHODS> {
+export function usageHandlers({ library, announce }: LibraryContext): Handlers<keyof typeof USAGE_METHODS> {
   return {
     'usage.report': async (query) => {
       const { usageReport } = await import('./report.ts');

@@ -10,7 +10,7 @@ import { STYLE } from './style.ts';
 async function exporter(...sessions) {
   const { engine, feed } = await scriptedEngine();
   await feed(...sessions);
-  return (id, redact = false) => readAll(engine.exportChunks(id, 'html', { redact }));
+  return async (id, redact = false) => readAll(await engine.exportChunks(id, 'html', { redact }));
 }
 
 const pageOf = async (steps, redact = false, more = {}) =>
@@ -163,7 +163,7 @@ test('a call that was edited reads as what ran, masked like the rest', async () 
   const command = 'rm -r tmp --token Xk29fjq0aB3dE6gH9jK2';
   await engine.call('approvals.decide', { id, decision: { type: 'edit', arguments: { command } } });
   await outcome.finally(close);
-  const html = await readAll(engine.exportChunks('run', 'html', { redact: true }));
+  const html = await readAll(await engine.exportChunks('run', 'html', { redact: true }));
   expect(html).toMatch(/class="subject">rm -r tmp --token \*+<.*>edited<.*The agent asked for.*rm -r src/s);
   expect(html).not.toContain('Xk29');
 });
