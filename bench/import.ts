@@ -35,7 +35,7 @@ judge('Until the newest sessions show', duration(until('newest')), 'within 2 s',
 const peak = median(rounds.map((round) => round.peakMegabytes));
 judge('Peak memory', `${peak.toFixed(0)} MB`, 'under 500 MB', peak < 500);
 const share = folderBytes(dirname(corpus.libraryPath)) / corpus.bytes;
-judge('Library size', `${(100 * share).toFixed(1)}% of the source`, 'at most 50%', share <= 0.5);
+judge('Library size', `${(100 * share).toFixed(1)}% of the source`, 'at most 40%', share <= 0.4);
 
 const { result: sync, wrote } = watchingWrites(corpus.libraryPath, () =>
   medianCost(Array.from({ length: COMMAND_RUNS }, () => corpus.command('sync'))),

@@ -14,11 +14,11 @@ import { writeLongSession } from './lib/transcripts/long.ts';
 import { writeTranscripts } from './lib/transcripts/write.ts';
 import { benchAppend } from './lib/window/append.ts';
 import { benchIdle } from './lib/window/idle.ts';
-import { benchLaunch } from './lib/window/launch.ts';
+import { benchLaunch, benchMemory } from './lib/window/launch.ts';
 import { benchLongSession } from './lib/window/long-session.ts';
 import { VIEWS } from './lib/window/screen.ts';
 
-const PARTS = ['launch', 'long', 'append', 'idle'];
+const PARTS = ['launch', 'memory', 'long', 'append', 'idle'];
 const SESSIONS = 2000;
 const [SHORT, LONG] = ['The short session', 'The long session'];
 
@@ -54,7 +54,8 @@ if (!existsSync(claude)) {
 measure(scratch.home, [STEPBACK, ...libraryArgs, 'add', claude, codex]);
 
 if (wanted('launch')) await benchLaunch(scratch, libraryArgs);
-if (values.only.some((part) => part !== 'launch')) {
+if (wanted('memory')) await benchMemory(scratch, libraryArgs);
+if (['long', 'append', 'idle'].some(wanted)) {
   const app = await launchApp(scratch, { args: libraryArgs });
   const find = async (query: object): Promise<Session> => (await app.call('sessions.list', query)).rows[0];
   const fileOf = ({ nativeId }: Session): string =>
