@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { launcherPath } from '#core/host/launcher/launcher.ts';
 import { ACCEPT_EDITS, allowing, permissionRequest } from '#testing/suggestions.ts';
 import { expectAccessible } from './support/accessibility.ts';
-import { attendedSoon } from './support/attendants.ts';
+import { viewerSoon } from './support/viewers.ts';
 import { pendingSoon } from './support/cli.ts';
 import { expect, test as base } from './support/fixtures.ts';
 import { startHook } from './support/hook.ts';
@@ -93,7 +93,7 @@ test('the command line lists the suggestions, and sends the one that is chosen',
   await cli('hook', 'install', 'claude-code', '--yes');
   await cli('rules', 'deny', '--tool', 'Bash', '--command', 'command=make clean', '--everything');
   cli.start(['serve']);
-  await attendedSoon(scratch.library);
+  await viewerSoon(scratch.library);
   const suggestions = [ACCEPT_EDITS, allowing('Bash', 'make *')];
   const input = JSON.stringify(permissionRequest('make', scratch.folder, suggestions));
   const ask = () => startHook(start, settings, { input, env: { CLAUDE_PROJECT_DIR: scratch.folder } });
@@ -144,7 +144,7 @@ test('a library whose path needs quoting is reached, and Codex gets only what it
   const library = ['--library', join(scratch.folder, `it's "$HOME" \`id\`!`, 'library.sqlite')];
   const { hook: status } = await cli(...library, 'hook', 'install', 'codex', '--yes');
   cli.start([...library, 'serve']);
-  await attendedSoon(library[1]);
+  await viewerSoon(library[1]);
   const asking = hook(undefined, status.path);
   await expect.poll(() => cli(...library, 'pending')).toMatchObject([{ choices: ['approve', 'reject'] }]);
   const [{ id }] = await cli(...library, 'pending');
@@ -164,7 +164,7 @@ test('bad input, an agent that leaves and the last listener closing give no deci
 }) => {
   await cli('hook', 'install', 'claude-code', '--yes');
   const [first, second] = [cli.start(['serve']), cli.start(['serve'])];
-  await attendedSoon(scratch.library, 2);
+  await viewerSoon(scratch.library, 2);
   for (const input of ['', '{', '[]', JSON.stringify({ ...REQUEST, tool_name: 7 })])
     expect(await hook(input).ended).toMatchObject({
       ...NO_DECISION,

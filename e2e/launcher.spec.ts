@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { launcherPath } from '#core/host/launcher/launcher.ts';
 import { expectAccessible } from './support/accessibility.ts';
-import { attendedSoon } from './support/attendants.ts';
+import { viewerSoon } from './support/viewers.ts';
 import { expect, test } from './support/fixtures.ts';
 import * as screen from './support/screens.ts';
 
@@ -18,7 +18,7 @@ test('doctor explains a launcher that is missing or leads nowhere, and Settings 
   expect(await doctor()).toMatch(/fault .* does not start Stepback\. .* moved or gone: .*moved\.js/);
 
   const { window } = await launch();
-  await attendedSoon(scratch.library);
+  await viewerSoon(scratch.library);
   expect(await doctor()).toContain(`ok     The launcher works: ${path}`);
   rmSync(path);
   expect(await doctor()).toContain('fault  The launcher is missing, so no hook can ask');

@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { InvalidArgumentError } from 'commander';
 import type { Engine } from '#core/host/engine.ts';
 import { onFile } from '#core/io/file-errors.ts';
+import { decodeText } from '#core/io/text.ts';
 import { StepbackError } from '#shared/errors.ts';
 import { formatBytes, UNPRICED } from '#shared/format.ts';
 import { MAX_PRICE_FILE_BYTES, type ModelPrice, type Rates } from '#shared/model/usage.ts';
@@ -22,7 +23,7 @@ function originOf({ own, bundled }: ModelPrice): string {
 
 function readPriceFile(path: string): string {
   return onFile(path, () => {
-    if (statSync(path).size <= MAX_PRICE_FILE_BYTES) return readFileSync(path, 'utf8');
+    if (statSync(path).size <= MAX_PRICE_FILE_BYTES) return decodeText(readFileSync(path));
     throw new StepbackError(
       'invalid',
       `${path} is larger than ${formatBytes(MAX_PRICE_FILE_BYTES)}, so it is not price data.`,

@@ -3,7 +3,7 @@
 import type { Content } from '#core/library/content/content-store.ts';
 import type { Packer } from '#core/library/content/packer.ts';
 import { PACK_BYTES } from '#core/library/content/packs.ts';
-import { SLOTS, type ReadyPack } from '#core/library/content/sealed-packs.ts';
+import { MOST_RECORDS, type ReadyPack } from '#core/library/content/sealed-packs.ts';
 import type { Batch, SessionUpdate } from '#core/library/contract/updates.ts';
 import {
   encodeCheckpoint,
@@ -22,7 +22,7 @@ interface SessionParcel {
   facts: string;
   /** Its `Rows`. */
   rows: string;
-  cargo: (Uint8Array | ReadyPack)[];
+  contents: (Uint8Array | ReadyPack)[];
 }
 
 export interface EncodedBatch extends Omit<Batch, 'cursor' | 'sessions'> {
@@ -61,23 +61,23 @@ function toParcel({ parts = [], checkpoints = [], ...facts }: SessionUpdate, pac
   packer.endPack();
   const indexes = new Map<Uint8Array | ReadyPack, number>();
   const rows = swapContent(encoded, (content) => {
-    const piece = 'slot' in content ? content.pack : content;
+    const piece = 'ordinal' in content ? content.pack : content;
     if (!indexes.has(piece)) indexes.set(piece, indexes.size);
-    return (indexes.get(piece) ?? 0) * SLOTS + ('slot' in content ? content.slot : 0);
+    return (indexes.get(piece) ?? 0) * MOST_RECORDS + ('ordinal' in content ? content.ordinal : 0);
   });
-  return { facts: JSON.stringify(facts), rows: JSON.stringify(rows), cargo: [...indexes.keys()] };
+  return { facts: JSON.stringify(facts), rows: JSON.stringify(rows), contents: [...indexes.keys()] };
 }
 
-export function openParcel({ facts, rows, cargo }: SessionParcel): EncodedSession {
+export function openParcel({ facts, rows, contents }: SessionParcel): EncodedSession {
   const contentAt = (address: number): Content => {
-    const piece = cargo[Math.floor(address / SLOTS)] as Uint8Array | ReadyPack;
-    return 'data' in piece ? { pack: piece, slot: address % SLOTS } : piece;
+    const piece = contents[Math.floor(address / MOST_RECORDS)] as Uint8Array | ReadyPack;
+    return 'data' in piece ? { pack: piece, ordinal: address % MOST_RECORDS } : piece;
   };
   return { ...parseJson<SessionUpdate>(facts), ...swapContent(JSON.parse(rows) as Rows<number>, contentAt) };
 }
 
-function sizeOf({ facts, rows, cargo }: SessionParcel): number {
-  const sizes = cargo.map((piece) => ('data' in piece ? PACK_BYTES : piece.length));
+function sizeOf({ facts, rows, contents }: SessionParcel): number {
+  const sizes = contents.map((piece) => ('data' in piece ? PACK_BYTES : piece.length));
   return sizes.reduce((sum, size) => sum + size, (facts.length + rows.length) * ROW_WEIGHT);
 }
 
@@ -86,7 +86,7 @@ export function encodeBatch({ cursor, sessions = [], ...rest }: Batch, packer: P
   const parcels = sessions.map((session) => toParcel(session, packer));
   const bytes = parcels.reduce((sum, parcel) => sum + sizeOf(parcel), LEAST_BYTES);
   const looseBytes = parcels
-    .flatMap(({ cargo }) => cargo)
+    .flatMap(({ contents }) => contents)
     .reduce((sum, piece) => sum + ('data' in piece ? 0 : piece.length), 0);
   return { ...rest, cursor: JSON.stringify(cursor), sessions: parcels, bytes, looseBytes };
 }

@@ -6,7 +6,7 @@ import {
   LEAST_BATCH_BYTES,
   nextBatchBytes,
   readEntries,
-  type Entry,
+  type IndexEntry,
 } from '#core/library/search/indexing.ts';
 import { purge } from '#core/library/write/purge.ts';
 import type { Writer } from './writer.ts';
@@ -51,13 +51,13 @@ export class Indexer {
   async #run(): Promise<void> {
     const library = this.#library;
     let batchBytes = LEAST_BATCH_BYTES;
-    const write = async (entries: Entry[]): Promise<void> => {
+    const write = async (entries: IndexEntry[]): Promise<void> => {
       batchBytes = nextBatchBytes(bytesOf(entries), await this.#writer.index(entries));
     };
-    const read = (afterTicket: number): Entry[] =>
+    const read = (afterTicket: number): IndexEntry[] =>
       onFile(library.path, () => readEntries(library, afterTicket, batchBytes));
     try {
-      let entries: Entry[] = [];
+      let entries: IndexEntry[] = [];
       while (await this.#waitForTurn()) {
         const last = entries.at(-1);
         if (!last) onFile(library.path, () => purge(library));

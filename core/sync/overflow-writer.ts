@@ -5,33 +5,33 @@ import type { Writer } from './writer.ts';
 /** Less is written sooner than a thread starts. */
 const WORTH_A_THREAD_BYTES = 8 * 2 ** 20;
 const HUGE_STEP_BYTES = 2 ** 17;
-const SPELL_ENDS_MS = 2000;
+const BURST_ENDS_MS = 2000;
 
 /**
- * Writes with `local` until a spell of work turns out to be large, then in a thread, so that the caller reads
- * meanwhile. The thread ends with the spell, and gives its memory back.
+ * Writes with `local` until a burst of work turns out to be large, then in a thread, so that the caller reads
+ * meanwhile. The thread ends with the burst, and gives its memory back.
  */
 export function overflowWriter(local: Writer, workerUrl: URL | string, libraryPath: string): Writer {
   let thread: Thread<Writer> | null = null;
-  let [spellBytes, running] = [0, 0];
+  let [burstBytes, running] = [0, 0];
   let timer: NodeJS.Timeout | undefined;
   let ended: Promise<unknown> = Promise.resolve();
 
-  const endSpell = (): void => {
+  const endBurst = (): void => {
     const ending = thread;
-    [thread, spellBytes] = [null, 0];
+    [thread, burstBytes] = [null, 0];
     if (ending) ended = Promise.allSettled([ended, ending.close()]);
   };
 
   async function during<Result>(bytes: number, write: () => Promise<Result>): Promise<Result> {
     clearTimeout(timer);
     running += 1;
-    if ((spellBytes += bytes) >= WORTH_A_THREAD_BYTES)
+    if ((burstBytes += bytes) >= WORTH_A_THREAD_BYTES)
       thread ??= new Thread(workerUrl, { role: 'write', libraryPath });
     try {
       return await write();
     } finally {
-      if (--running === 0) timer = setTimeout(endSpell, SPELL_ENDS_MS).unref();
+      if (--running === 0) timer = setTimeout(endBurst, BURST_ENDS_MS).unref();
     }
   }
 
@@ -51,7 +51,7 @@ export function overflowWriter(local: Writer, workerUrl: URL | string, libraryPa
     },
     async close() {
       clearTimeout(timer);
-      endSpell();
+      endBurst();
       await ended;
     },
   };

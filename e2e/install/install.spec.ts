@@ -1,7 +1,7 @@
 import { existsSync, globSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ROOT } from '../../bin/newer-node.js';
-import { attendedSoon } from '../support/attendants.ts';
+import { viewerSoon } from '../support/viewers.ts';
 import { test as base } from '../support/browser.ts';
 import { createCli, pendingSoon } from '../support/cli.ts';
 import { expect } from '../support/fixtures.ts';
@@ -105,7 +105,7 @@ for (const [route, specOf] of Object.entries(ROUTES)) {
       await screen.approve(await screen.openApproval(tab, 'migrate'));
       expect((await gate.ended).code).toBe(0);
 
-      await attendedSoon(scratch.library);
+      await viewerSoon(scratch.library);
       const { hook } = await cli('hook', 'install', 'claude-code', '--yes');
       const [{ command }] = JSON.parse(readFileSync(hook.path, 'utf8')).hooks.PermissionRequest[0].hooks;
       const request = {

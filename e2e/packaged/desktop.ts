@@ -8,7 +8,7 @@ import { launcherPath } from '#core/host/launcher/launcher.ts';
 import { ROOT } from '../../bin/newer-node.js';
 import { SANDBOX_ARGS } from '../../scripts/lib/electron.js';
 import { findOnPath } from '../../scripts/lib/run.js';
-import { attendedSoon } from '../support/attendants.ts';
+import { viewerSoon } from '../support/viewers.ts';
 import { createCli, type Cli } from '../support/cli.ts';
 import { expect, test as base } from '../support/fixtures.ts';
 import type { Running } from '../support/processes.ts';
@@ -103,7 +103,7 @@ export const test = base.extend<Fixtures, { executable: string }>({
       const [context] = (await chromium.connectOverCDP(address)).contexts();
       const window = context.pages()[0] ?? (await context.waitForEvent('page'));
       windows.push(window);
-      await attendedSoon(scratch.library);
+      await viewerSoon(scratch.library);
       return {
         window,
         async close() {

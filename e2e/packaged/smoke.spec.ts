@@ -2,7 +2,7 @@ import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { launcherPath } from '#core/host/launcher/launcher.ts';
 import { SANDBOX_ARGS } from '../../scripts/lib/electron.js';
-import { attendedSoon } from '../support/attendants.ts';
+import { viewerSoon } from '../support/viewers.ts';
 import { pendingSoon } from '../support/cli.ts';
 import { expect } from '../support/fixtures.ts';
 import { startHook } from '../support/hook.ts';
@@ -92,7 +92,7 @@ test('its launcher serves the page and the examples, and alone opens the window'
   expect((await loaded.json()).result.sessions).toBeGreaterThan(0);
 
   cli.start([]);
-  await attendedSoon(scratch.library, 2);
+  await viewerSoon(scratch.library, 2);
   expect((await start(executable, SANDBOX_ARGS).ended).stderr).toContain('Stepback is already open');
 });
 

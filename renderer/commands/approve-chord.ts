@@ -1,6 +1,6 @@
 import { isInView } from '../ui/in-view.ts';
 import { APPROVE_KEYS } from './catalog.ts';
-import { spell } from './keys.ts';
+import { nameOfPress } from './keys.ts';
 import { IS_MAC } from './registry.ts';
 
 /** What the chord is about: the form, call or dialog with the focus, else the first undecided call on screen. */
@@ -17,7 +17,7 @@ function subjectAt(focused: Element): Element | null {
 
 /** The chord clicks a button, so it can do nothing that a click cannot. */
 function approveOnChord(event: KeyboardEvent): void {
-  if (spell(event, IS_MAC) !== APPROVE_KEYS) return;
+  if (nameOfPress(event, IS_MAC) !== APPROVE_KEYS) return;
   event.preventDefault();
   if (event.repeat || event.isComposing) return;
   const focused = document.activeElement ?? document.body;

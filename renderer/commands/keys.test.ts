@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { COMMANDS } from './catalog.ts';
-import { keyCaps, spell } from './keys.ts';
+import { keyCaps, nameOfPress } from './keys.ts';
 
 test.each([
   [{ key: 'k', ctrlKey: true }, false, 'Mod+k'],
@@ -17,7 +17,7 @@ test.each([
   [{ key: 'Y', code: 'KeyY', ctrlKey: true, altKey: true, shiftKey: true }, false, 'Mod+Alt+Shift+y'],
   [{ key: 'ArrowLeft', altKey: true }, false, 'Alt+ArrowLeft'],
 ])('%o, on macOS %s, is %j', (press, isMac, expected) => {
-  expect(spell(press, isMac)).toBe(expected);
+  expect(nameOfPress(press, isMac)).toBe(expected);
 });
 
 test('keys are printed as the platform has them', () => {

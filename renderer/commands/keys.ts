@@ -15,7 +15,7 @@ function keyOf({ key, code, ctrlKey, metaKey, altKey }: Press): string {
 }
 
 /** A press as the catalog spells it. */
-export function spell(press: Press, isMac: boolean): string {
+export function nameOfPress(press: Press, isMac: boolean): string {
   const { ctrlKey, metaKey, altKey, shiftKey } = press;
   const key = keyOf(press);
   const isLetter = /^[a-z]$/i.test(key);

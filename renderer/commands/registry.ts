@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent } from 'react';
 import { IN_BROWSER } from '../api/client.ts';
 import { COMMANDS, type CommandId, type CommandLook } from './catalog.ts';
-import { spell } from './keys.ts';
+import { nameOfPress } from './keys.ts';
 
 export const IS_MAC = navigator.platform.startsWith('Mac');
 
@@ -38,7 +38,7 @@ export function useCommands(commands: Partial<Record<CommandId, (() => void) | f
 
 export function runCommandForKey(event: KeyboardEvent): void {
   if (event.defaultPrevented || event.isComposing || document.querySelector('dialog[open]')) return;
-  const pressed = spell(event, IS_MAC);
+  const pressed = nameOfPress(event, IS_MAC);
   const isTyping =
     event.target instanceof Element &&
     event.target.closest('form, textarea, select, input:not([type=checkbox])');

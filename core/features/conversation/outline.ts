@@ -1,7 +1,7 @@
 import type { Library } from '#core/library/library.ts';
 import { walk, type OpenLine } from '#core/library/read/line.ts';
 import { countSteps, countTroubles, readOutlineMarks } from '#core/library/read/outline.ts';
-import { readLineSlots, type Slot } from '#core/library/read/usage-slots.ts';
+import { readLineSums, type UsageSum } from '#core/library/read/usage-sums.ts';
 import type { Page } from '#shared/api.ts';
 import { isPrompt } from '#shared/conversation/rows.ts';
 import type { OutlineEntry, OutlinePlace } from '#shared/model/conversation.ts';
@@ -22,7 +22,7 @@ export function readOutline(
   library: Library,
   line: OpenLine,
   { offset, limit }: { offset: number; limit: number },
-  spendingOf: (slots: Slot[]) => Spending,
+  spendingOf: (sums: UsageSum[]) => Spending,
 ): Page<OutlineEntry> {
   const marks = readOutlineMarks(library, line);
   let number = marks.slice(0, offset).filter(({ prompted }) => prompted).length;
@@ -42,7 +42,7 @@ export function readOutline(
       compaction: step.givenKind === 'compaction',
       steps,
       troubles: countTroubles(library, line, position, last),
-      spending: steps > MOST_STEPS_PRICED ? null : spendingOf(readLineSlots(library, line, position, last)),
+      spending: steps > MOST_STEPS_PRICED ? null : spendingOf(readLineSums(library, line, position, last)),
     };
   });
   return { total: marks.length, rows };

@@ -1,7 +1,7 @@
 import type { Library } from '#core/library/library.ts';
 import { emptyLike } from '#core/library/read/checkpoint-detail.ts';
 import type { ItemMark, MarkedSession } from '#core/library/read/item-marks.ts';
-import type { Step } from '#core/library/read/lookup.ts';
+import type { SessionStep } from '#core/library/read/lookup.ts';
 import { titleOf } from '#core/library/read/session-list.ts';
 import { readBody, readItems } from '#core/library/read/step-content.ts';
 import { itemDigest } from '#core/library/write/step-traits.ts';
@@ -37,7 +37,7 @@ function itemChanges(before: ContextItem[], after: ContextItem[], byPlace: boole
   });
 }
 
-function nameOf(step: Step | null): StepName | null {
+function nameOf(step: SessionStep | null): StepName | null {
   if (!step) return null;
   const { session, checkpoint } = step;
   return {
@@ -55,7 +55,7 @@ interface Compared {
   after: ContextItem[];
 }
 
-type MarkedStep = Step & { marked: MarkedSession };
+type MarkedStep = SessionStep & { marked: MarkedSession };
 
 /** Two steps of one run begin with the very same marks, and most often differ in little else. */
 function conversationsAfter(from: MarkedStep | null, to: MarkedStep | null): Compared {
@@ -67,7 +67,7 @@ function conversationsAfter(from: MarkedStep | null, to: MarkedStep | null): Com
   return { shared, before: itemsOf(from, was), after: itemsOf(to, is) };
 }
 
-function addedBy(library: Library, step: Step | null): ContextItem[] {
+function addedBy(library: Library, step: SessionStep | null): ContextItem[] {
   const items = step ? readItems(library, step.checkpoint) : [];
   return items.filter((item) => item.kind !== 'event').filter((item) => !item.carried);
 }

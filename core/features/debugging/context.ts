@@ -1,7 +1,7 @@
 import type { CheckpointRow } from '#core/library/history-schema.ts';
 import type { Library } from '#core/library/library.ts';
 import type { ItemMark, MarkedSession } from '#core/library/read/item-marks.ts';
-import { findParent, lineFrom, type Step } from '#core/library/read/lookup.ts';
+import { findParent, lineFrom, type SessionStep } from '#core/library/read/lookup.ts';
 import { contextTokensAt } from '#core/library/read/usage.ts';
 import { itemDigest } from '#core/library/write/step-traits.ts';
 import { asSent } from '#shared/item-text.ts';
@@ -66,7 +66,7 @@ function shareOf(marks: ItemMark[]): ContextShare {
   return { items: marks.length, estimatedTokens: marks.reduce((sum, mark) => sum + mark.estimatedTokens, 0) };
 }
 
-function recordedAt(library: Library, step: Step, marks: ItemMark[]): ContextSummary['recorded'] {
+function recordedAt(library: Library, step: SessionStep, marks: ItemMark[]): ContextSummary['recorded'] {
   for (const checkpoint of lineFrom(library, step).take(REACH)) {
     // What was read before a compaction, or to write its summary, says nothing of the context after it.
     if (checkpoint.givenKind === 'compaction' || checkpoint.namespace !== step.checkpoint.namespace) break;
@@ -87,7 +87,7 @@ function digestsOf({ marks, entryOf }: ContextPart): { mark: ItemMark; digest: s
   return marks.map((mark) => ({ mark, digest: itemDigest(entryOf(mark).item) }));
 }
 
-export function readContext(library: Library, step: Step, session: MarkedSession): StepContext {
+export function readContext(library: Library, step: SessionStep, session: MarkedSession): StepContext {
   const all = conversationAfter(session, step.checkpoint);
   const isCompaction = step.checkpoint.givenKind === 'compaction';
   const before = conversationAfter(session, isCompaction ? findParent(library, step) : undefined);

@@ -11,7 +11,7 @@ import {
   findParent,
   requireSession,
   requireSessionOrStep,
-  type Step,
+  type SessionStep,
 } from '#core/library/read/lookup.ts';
 import { countTrouble, listTrouble, placeInTrouble } from '#core/library/read/trouble.ts';
 import { sourceNamed } from '#core/sources/lookup.ts';
@@ -41,12 +41,12 @@ export function debuggingHandlers(context: EngineContext): Handlers<keyof typeof
   const forks = (session: SessionRow): boolean =>
     obstaclesOf(sourceNamed(sources, session.source), session).fork === null;
   /** A session stands for its head. */
-  const stepNamed = (id: string): Step => {
+  const stepNamed = (id: string): SessionStep => {
     const { session, checkpoint = findHead(library, session) } = requireSessionOrStep(library, id);
     if (!checkpoint) throw new StepbackError('not-found', `The session "${id}" has no checkpoint.`);
     return { session, checkpoint };
   };
-  const parentOf = (step: Step | null): Step | null => {
+  const parentOf = (step: SessionStep | null): SessionStep | null => {
     const checkpoint = step && findParent(library, step);
     return checkpoint ? { session: step.session, checkpoint } : null;
   };

@@ -2,7 +2,7 @@ import type { CheckpointRow, SessionRow } from '#core/library/history-schema.ts'
 import type { Library } from '#core/library/library.ts';
 import { readConversation } from '#core/library/read/conversation.ts';
 import { readLineRows, type LineColumn, type LineRow } from '#core/library/read/line-rows.ts';
-import { findCheckpoint, findSession, requireStep, type Step } from '#core/library/read/lookup.ts';
+import { findCheckpoint, findSession, requireStep, type SessionStep } from '#core/library/read/lookup.ts';
 import { usageOf } from '#core/library/read/usage.ts';
 import { itemDigest } from '#core/library/write/step-traits.ts';
 import type { StepKind, ToolMark } from '#shared/model/checkpoint.ts';
@@ -29,7 +29,7 @@ function durationOf(
 }
 
 /** The checkpoint's ancestors, with the subgraphs that ran under them, in timeline order. */
-function ownLine(library: Library, { session, checkpoint }: Step): LineStep[] {
+function ownLine(library: Library, { session, checkpoint }: SessionStep): LineStep[] {
   const rows = readLineRows(library, checkpoint);
   const included = new Set<string | null>([checkpoint.nativeId]);
   for (const { nativeId, parent } of rows.toReversed())
@@ -71,7 +71,7 @@ function ownLine(library: Library, { session, checkpoint }: Step): LineStep[] {
 function forkPointOf(
   library: Library,
   { relation, parentId, parentCheckpoint }: SessionRow,
-): Step | undefined {
+): SessionStep | undefined {
   const session = relation === 'fork' ? findSession(library, parentId) : undefined;
   const checkpoint = session && findCheckpoint(library, session, parentCheckpoint);
   return session && checkpoint && { session, checkpoint };
@@ -90,7 +90,7 @@ function measuredAsOriginals(own: LineStep[], inherited: LineStep[]): LineStep[]
  * The steps that led to a checkpoint. Some formats copy a parent's steps into a fork, and others start it with
  * one step that holds the whole conversation. Those get the parent's earlier steps, so that both line up.
  */
-export function readLine(library: Library, end: Step, descendants = new Set<string>()): LineStep[] {
+export function readLine(library: Library, end: SessionStep, descendants = new Set<string>()): LineStep[] {
   const own = ownLine(library, end);
   const [first] = own;
   const point = forkPointOf(library, end.session);

@@ -1,5 +1,5 @@
 import { readCheckpointDetail } from '#core/library/read/checkpoint-detail.ts';
-import type { Step } from '#core/library/read/lookup.ts';
+import type { SessionStep } from '#core/library/read/lookup.ts';
 import { titleOf } from '#core/library/read/session-list.ts';
 import { usageOf } from '#core/library/read/usage.ts';
 import { formatField, formatTime } from '#shared/format.ts';
@@ -73,7 +73,7 @@ function stepParagraphs(step: CheckpointDetail): string[] {
 }
 
 /** A changed value is masked under its key, which can tell that it is a secret. */
-export function maskedStep({ library, redactor }: ExportContext, step: Step): CheckpointDetail {
+export function maskedStep({ library, redactor }: ExportContext, step: SessionStep): CheckpointDetail {
   const { state: _state, counterparts: _counterparts, ...detail } = readCheckpointDetail(library, step, null);
   const stateChanges = detail.stateChanges.map(({ path, ...sides }) => {
     const key = String(path.at(-1));

@@ -7,7 +7,7 @@ import { sessionIdOf } from '#core/library/ids.ts';
 import { forkInsteadId } from '#core/library/read/checkpoint-detail.ts';
 import { readConversation } from '#core/library/read/conversation.ts';
 import { keptHistory, toKeptCheckpoint } from '#core/library/read/kept-history.ts';
-import { findSession, requireSession, requireStep, type Step } from '#core/library/read/lookup.ts';
+import { findSession, requireSession, requireStep, type SessionStep } from '#core/library/read/lookup.ts';
 import { findStore, registerStore } from '#core/library/stores.ts';
 import { forgetFork, recordFork } from '#core/library/write/sessions.ts';
 import { sourceNamed } from '#core/sources/lookup.ts';
@@ -33,7 +33,7 @@ function localPath(path: string): string {
 
 async function prepare(
   context: EngineContext,
-  step: Step,
+  step: SessionStep,
   { nativeId, path, edit, folder }: CheckedInput<'forks.create'>,
   newFolder?: FolderPlan,
 ): Promise<PreparedFork & { plan: ForkPreview }> {
@@ -81,7 +81,7 @@ async function prepare(
 /** Lineage comes first: it does no harm without its fork, while a kill could leave a fork without it. */
 async function writeWithLineage(
   { library }: EngineContext,
-  { session, checkpoint }: Step,
+  { session, checkpoint }: SessionStep,
   fork: PreparedFork,
   onClaim?: (sessionId: string) => void,
 ): Promise<WrittenFork> {
@@ -110,7 +110,7 @@ function resumeLine({ text, snippets }: Guidance): string {
 
 async function readBack(
   context: EngineContext,
-  { session, checkpoint }: Step,
+  { session, checkpoint }: SessionStep,
   { ref, path, resume }: WrittenFork,
 ): Promise<Fork> {
   const { library } = context;

@@ -2,7 +2,7 @@ import { readPricer } from '#core/features/usage/prices.ts';
 import { sessionSpending } from '#core/features/usage/report.ts';
 import type { Library } from '#core/library/library.ts';
 import { findSession } from '#core/library/read/lookup.ts';
-import { readSlots } from '#core/library/read/usage-slots.ts';
+import { readSums } from '#core/library/read/usage-sums.ts';
 import type { Spending } from '#shared/model/usage.ts';
 
 export function spendingById(library: Library, ids: string[]): Record<string, Spending> {
@@ -14,9 +14,9 @@ export function spendingById(library: Library, ids: string[]): Record<string, Sp
 export function costsByKey(library: Library): Map<number, number> {
   const priceOf = readPricer(library);
   const costs = new Map<number, number>();
-  for (const slot of readSlots(library, {})) {
-    const cost = priceOf(slot);
-    if (typeof cost === 'number') costs.set(slot.session, (costs.get(slot.session) ?? 0) + cost);
+  for (const sum of readSums(library, {})) {
+    const cost = priceOf(sum);
+    if (typeof cost === 'number') costs.set(sum.session, (costs.get(sum.session) ?? 0) + cost);
   }
   return costs;
 }

@@ -1,7 +1,7 @@
 // Ties a session's snapshots to its steps.
 import type { SessionRow } from '#core/library/history-schema.ts';
 import type { Library } from '#core/library/library.ts';
-import { findSession, type Step } from '#core/library/read/lookup.ts';
+import { findSession, type SessionStep } from '#core/library/read/lookup.ts';
 import { placeAttempts, type Attempt } from './placing.ts';
 import { readRows, type Snapshot } from './snapshot.ts';
 
@@ -72,7 +72,7 @@ export function snapshotsBySteps(library: Library, session: SessionRow): StepSna
   return stepsOf(library, session, [session.id]);
 }
 
-export function snapshotsOfStep(library: Library, { session, checkpoint }: Step): StepSnapshots {
+export function snapshotsOfStep(library: Library, { session, checkpoint }: SessionStep): StepSnapshots {
   const { id, nativeId, position } = checkpoint;
   const none = { before: null, after: null, by: 'agent', inherited: false, problem: null } as const;
   const found = snapshotsBySteps(library, session).find(({ checkpointId }) => checkpointId === id);

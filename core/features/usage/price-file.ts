@@ -1,8 +1,7 @@
 // The data file of github.com/pydantic/genai-prices, as far as Stepback uses it.
 import type { MatchLogic } from '@pydantic/genai-prices';
 import { z } from 'zod';
-import { splitMark } from '#core/io/text.ts';
-import { SLOT_MS } from '#core/library/usage-constants.ts';
+import { QUARTER_MS } from '#core/library/usage-constants.ts';
 import { StepbackError } from '#shared/errors.ts';
 import { oneLine } from '#shared/visible-text.ts';
 
@@ -36,7 +35,10 @@ const prices = z.record(text, z.union([dollars, z.object({ base: dollars, tiers 
 
 const timeOfDay = text
   .regex(/(Z|[+-]\d\d:\d\d)$/, 'Expected a time with its zone')
-  .refine((time) => Date.parse(`1970-01-02T${time}`) % SLOT_MS === 0, 'Expected a whole quarter of an hour');
+  .refine(
+    (time) => Date.parse(`1970-01-02T${time}`) % QUARTER_MS === 0,
+    'Expected a whole quarter of an hour',
+  );
 const type = text.optional();
 // Strict, because a condition that is passed over would give a wrong price.
 const constraint = z.union(
@@ -92,7 +94,7 @@ export function parsePriceFile(name: string, json: string): ProviderEntry[] {
     new StepbackError('invalid', `${name} is not a genai-prices data file. ${fault} No price was changed.`);
   let file: unknown;
   try {
-    file = JSON.parse(splitMark(json).rest);
+    file = JSON.parse(json);
   } catch {
     throw refusal('It is not JSON, or it is cut short.');
   }

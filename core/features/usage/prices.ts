@@ -1,29 +1,30 @@
 import type { Library } from '#core/library/library.ts';
 import { ownPrices, pricedOrUsedModels } from '#core/library/prices.ts';
-import { ORDINARY_TERMS, type Slot } from '#core/library/read/usage-slots.ts';
-import { NO_SLOT, SLOT_MS } from '#core/library/usage-constants.ts';
+import { ORDINARY_TERMS, type UsageSum } from '#core/library/read/usage-sums.ts';
+import { NO_QUARTER, QUARTER_MS } from '#core/library/usage-constants.ts';
 import type { ModelPrice } from '#shared/model/usage.ts';
 import { readListedModels } from './price-data.ts';
 import { listedTariff, nanodollarsOf, ownTariff, type NoPrice, type Tariff } from './tariff.ts';
 
-/** Gives each slot's cost in billionths of a dollar. */
-export function readPricer(library: Library): (slot: Slot) => number | NoPrice {
+/** Gives each sum's cost in billionths of a dollar. */
+export function readPricer(library: Library): (sum: UsageSum) => number | NoPrice {
   const own = ownPrices(library);
   const find = readListedModels(library);
   const now = Date.now();
 
-  function tariffOf({ model, slot, tier, terms }: Slot): Tariff | NoPrice {
+  function tariffOf({ model, quarter, tier, terms }: UsageSum): Tariff | NoPrice {
     if (!model) return 'The record names no model.';
     const rates = own.get(model);
     if (rates) return ownTariff(rates);
     const found = find(model, terms.provider);
-    if (found) return listedTariff(found.listed, slot === NO_SLOT ? now : slot * SLOT_MS, tier, terms);
+    if (found)
+      return listedTariff(found.listed, quarter === NO_QUARTER ? now : quarter * QUARTER_MS, tier, terms);
     return `The price data does not have this model${terms.provider ? ` from "${terms.provider}"` : ''}.`;
   }
 
-  return (slot) => {
-    const tariff = tariffOf(slot);
-    return typeof tariff === 'string' ? tariff : nanodollarsOf(slot, tariff);
+  return (sum) => {
+    const tariff = tariffOf(sum);
+    return typeof tariff === 'string' ? tariff : nanodollarsOf(sum, tariff);
   };
 }
 

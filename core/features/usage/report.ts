@@ -2,12 +2,12 @@ import type { SessionRow } from '#core/library/history-schema.ts';
 import type { Library } from '#core/library/library.ts';
 import { findListed, toSession } from '#core/library/read/session-list.ts';
 import {
-  readSessionSlots,
-  readSlots,
+  readSessionSums,
+  readSums,
   spendingSessionRows,
-  type Slot,
-} from '#core/library/read/usage-slots.ts';
-import { SLOT_MS } from '#core/library/usage-constants.ts';
+  type UsageSum,
+} from '#core/library/read/usage-sums.ts';
+import { QUARTER_MS } from '#core/library/usage-constants.ts';
 import type { CheckedInput, Page } from '#shared/api.ts';
 import { dayOf, spanOfDays } from '#shared/days.ts';
 import type { SessionSpending } from '#shared/model/session.ts';
@@ -26,36 +26,36 @@ import type { NoPrice } from './tariff.ts';
 
 type Filters = Omit<CheckedInput<'usage.report'>, 'by'>;
 
-interface Entry extends Record<UsageGrouping, string | null> {
+interface PricedSum extends Record<UsageGrouping, string | null> {
   sessionId: string;
-  slot: Slot;
+  sum: UsageSum;
   nanodollars: number | NoPrice;
 }
 
-function* readEntries(library: Library, filters: Filters): Generator<Entry> {
+function* readPricedSums(library: Library, filters: Filters): Generator<PricedSum> {
   const sessions = new Map(spendingSessionRows(library, filters.examples).map((row) => [row.key, row]));
   const priceOf = readPricer(library);
   const narrowed = USAGE_GROUPINGS.filter((grouping) => filters[grouping] !== undefined);
   let [day, dayEnd]: [string | null, number] = [null, 0];
 
-  for (const slot of readSlots(library, filters)) {
-    const session = sessions.get(slot.session);
+  for (const sum of readSums(library, filters)) {
+    const session = sessions.get(sum.session);
     if (!session) continue;
-    // Slots come in order, those without a time first.
-    if (slot.slot * SLOT_MS >= dayEnd) {
-      day = dayOf(slot.slot * SLOT_MS);
+    // Sums come in order, those without a time first.
+    if (sum.quarter * QUARTER_MS >= dayEnd) {
+      day = dayOf(sum.quarter * QUARTER_MS);
       dayEnd = spanOfDays({ to: day }).end;
     }
-    const entry: Entry = {
+    const priced: PricedSum = {
       day,
-      model: slot.model || null,
+      model: sum.model || null,
       source: session.source,
       project: session.project,
       sessionId: session.id,
-      slot,
-      nanodollars: priceOf(slot),
+      sum,
+      nanodollars: priceOf(sum),
     };
-    if (narrowed.every((grouping) => entry[grouping] === filters[grouping])) yield entry;
+    if (narrowed.every((grouping) => priced[grouping] === filters[grouping])) yield priced;
   }
 }
 
@@ -68,21 +68,21 @@ class Tally {
   #responses = 0;
   #nanodollars = 0;
 
-  add({ sessionId, slot, nanodollars }: Omit<Entry, UsageGrouping>): void {
+  add({ sessionId, sum, nanodollars }: Omit<PricedSum, UsageGrouping>): void {
     this.sessions.add(sessionId);
-    this.#responses += slot.responses;
+    this.#responses += sum.responses;
     if (typeof nanodollars === 'number') this.#nanodollars += nanodollars;
-    else this.#addUnpriced({ model: slot.model || null, reason: nanodollars, responses: slot.responses });
-    if (slot.recordedNanodollars !== null) {
-      this.#recorded.nanodollars += slot.recordedNanodollars;
-      this.#recorded.responses += slot.responses;
+    else this.#addUnpriced({ model: sum.model || null, reason: nanodollars, responses: sum.responses });
+    if (sum.recordedNanodollars !== null) {
+      this.#recorded.nanodollars += sum.recordedNanodollars;
+      this.#recorded.responses += sum.responses;
     }
-    this.#doubts.add(slot.doubt);
-    this.#usage.input += slot.input;
-    this.#usage.cacheRead += slot.cacheRead;
-    this.#usage.cacheWrite += slot.cacheWrite;
-    this.#usage.output += slot.output;
-    this.#usage.reasoning += slot.reasoning;
+    this.#doubts.add(sum.doubt);
+    this.#usage.input += sum.input;
+    this.#usage.cacheRead += sum.cacheRead;
+    this.#usage.cacheWrite += sum.cacheWrite;
+    this.#usage.output += sum.output;
+    this.#usage.reasoning += sum.reasoning;
   }
 
   #addUnpriced(group: UnpricedGroup): void {
@@ -115,11 +115,11 @@ function tallyBy(
 ): { total: Tally; rows: UsageReport['rows'] } {
   const total = new Tally();
   const groups = new Map<string | null, Tally>();
-  for (const entry of readEntries(library, filters)) {
-    const group = groups.get(entry[by]) ?? new Tally();
-    groups.set(entry[by], group);
-    group.add(entry);
-    total.add(entry);
+  for (const priced of readPricedSums(library, filters)) {
+    const group = groups.get(priced[by]) ?? new Tally();
+    groups.set(priced[by], group);
+    group.add(priced);
+    total.add(priced);
   }
   const rows = [...groups].map(([key, group]) => ({ key, ...group.spending, sessions: group.sessions.size }));
   // Days are in order already.
@@ -140,18 +140,18 @@ export function usageReport(library: Library, query: CheckedInput<'usage.report'
   return { total: usage, ...spending, sessions: total.sessions.size, rows };
 }
 
-/** Adds up slots of one session. */
-export function readSpender(library: Library): (slots: Slot[]) => Spending {
+/** Adds up sums of one session. */
+export function readSpender(library: Library): (sums: UsageSum[]) => Spending {
   const priceOf = readPricer(library);
-  return (slots) => {
+  return (sums) => {
     const tally = new Tally();
-    for (const slot of slots) tally.add({ sessionId: '', slot, nanodollars: priceOf(slot) });
+    for (const sum of sums) tally.add({ sessionId: '', sum, nanodollars: priceOf(sum) });
     return tally.spending;
   };
 }
 
 export function sessionSpending(library: Library, session: SessionRow): Spending {
-  return readSpender(library)(readSessionSlots(library, session));
+  return readSpender(library)(readSessionSums(library, session));
 }
 
 /** The costliest first, each with only what it spent within the filters. */

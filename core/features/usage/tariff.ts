@@ -1,4 +1,4 @@
-import type { Slot, Terms } from '#core/library/read/usage-slots.ts';
+import type { UsageSum, Terms } from '#core/library/read/usage-sums.ts';
 import { CONTEXT_TIERS } from '#core/library/usage-constants.ts';
 import type { Rates } from '#shared/model/usage.ts';
 import type { Prices } from './price-file.ts';
@@ -51,7 +51,7 @@ function conditionsOf({ serviceTier, speed, region, cacheLifetime }: Terms): Rec
   );
 }
 
-/** Whether a rate changes at a size of context that falls among the responses of one slot. */
+/** Whether a rate changes at a size of context that falls among the responses of one sum. */
 function changesWithin(prices: Prices, tier: number): boolean {
   const next = CONTEXT_TIERS.findLast((start) => start > tier) ?? Infinity;
   return Object.values(prices).some(
@@ -106,20 +106,20 @@ export function ownTariff(rates: Rates): Tariff {
 }
 
 /** In whole billionths of a dollar, so that sums are the same in any order. */
-export function nanodollarsOf(slot: Slot, tariff: Tariff): number | NoPrice {
-  const reasoning = Math.min(slot.reasoning, slot.output - slot.audioOutput);
+export function nanodollarsOf(sum: UsageSum, tariff: Tariff): number | NoPrice {
+  const reasoning = Math.min(sum.reasoning, sum.output - sum.audioOutput);
   let microdollars =
-    (slot.input - slot.audioInput) * tariff.input +
-    slot.cacheRead * tariff.cacheRead +
-    (slot.cacheWrite - slot.cacheWrite1h) * tariff.cacheWrite +
-    (slot.output - slot.audioOutput - reasoning) * tariff.output +
+    (sum.input - sum.audioInput) * tariff.input +
+    sum.cacheRead * tariff.cacheRead +
+    (sum.cacheWrite - sum.cacheWrite1h) * tariff.cacheWrite +
+    (sum.output - sum.audioOutput - reasoning) * tariff.output +
     reasoning * tariff.reasoning +
-    slot.responses * tariff.response;
+    sum.responses * tariff.response;
   for (const [extra, words] of EXTRAS) {
-    if (slot[extra] === 0) continue;
+    if (sum[extra] === 0) continue;
     const rate = tariff[extra];
     if (rate === undefined) return `Its price has no rate for ${words}.`;
-    microdollars += slot[extra] * rate;
+    microdollars += sum[extra] * rate;
   }
   return Math.round(microdollars * 1000);
 }

@@ -31,7 +31,7 @@ interface RecordRow extends PackPlace {
 }
 
 /** What is known of the records that a new one may resemble. */
-export interface Kinship {
+export interface LikeRecords {
   /** The one that has its place now. */
   replaces?: number | null;
   /** No other is expected to be like it. */
@@ -58,8 +58,8 @@ export class ContentStore {
   }
 
   /** Returns the record's key. */
-  put(content: Content, { replaces = null, unique = false, findBase }: Kinship = {}): number {
-    if ('slot' in content) return this.#putSealed(content, replaces);
+  put(content: Content, { replaces = null, unique = false, findBase }: LikeRecords = {}): number {
+    if ('ordinal' in content) return this.#putSealed(content, replaces);
     const bytes = Buffer.from(content.buffer, content.byteOffset, content.length);
     const digest =
       unique && bytes.length < ALWAYS_SHARED_BYTES ? null : hash('sha256', bytes, 'buffer').subarray(0, 16);
@@ -89,10 +89,10 @@ export class ContentStore {
     return key;
   }
 
-  #putSealed({ pack, slot }: SealedRecord, replaces: number | null): number {
+  #putSealed({ pack, ordinal }: SealedRecord, replaces: number | null): number {
     const isKnown =
-      replaces !== null && this.#holds(replaces, recordIn(this.#packs.unpack(pack), slot), null);
-    return isKnown ? replaces : sealedKey(this.#packs.adopt(pack), slot);
+      replaces !== null && this.#holds(replaces, recordIn(this.#packs.unpack(pack), ordinal), null);
+    return isKnown ? replaces : sealedKey(this.#packs.adopt(pack), ordinal);
   }
 
   /** Records that `write` puts are compressed together, so that text which they share takes its space once. */
@@ -103,8 +103,8 @@ export class ContentStore {
   /** The result may be shared with a cache: do not change it. */
   get(key: number): Buffer {
     if (isSealed(key)) {
-      const { pack, slot } = placeOfSealed(key);
-      return recordIn(this.#packs.whole(pack), slot);
+      const { pack, ordinal } = placeOfSealed(key);
+      return recordIn(this.#packs.whole(pack), ordinal);
     }
     const recent = this.#recent.get(key);
     if (recent) return recent;
@@ -123,13 +123,13 @@ export class ContentStore {
       const place = placeOfSealed(key);
       const pack = lent.get(place.pack) ?? this.#packs.compressed(place.pack);
       lent.set(place.pack, pack);
-      return { pack, slot: place.slot };
+      return { pack, ordinal: place.ordinal };
     };
   }
 
-  /** If a sealed pack has text in any other slot than these, copies it without that, and returns the copy's key. */
-  copyOnly(pack: number, slots: ReadonlySet<number>): number | null {
-    const bytes = withOnly(this.#packs.whole(pack), slots);
+  /** If a sealed pack has text in any other record than these, copies it without that, and returns the copy's key. */
+  copyOnly(pack: number, ordinals: ReadonlySet<number>): number | null {
+    const bytes = withOnly(this.#packs.whole(pack), ordinals);
     return bytes && this.#packs.adopt({ data: zstdCompressSync(bytes, { params: ZSTD_PARAMETERS }) });
   }
 

@@ -1,6 +1,6 @@
 import { Compressor } from './compressor.ts';
 import { PACK_BYTES } from './packs.ts';
-import { MOST_TRAILER_BYTES, seal, SLOTS, type ReadyPack, type SealedRecord } from './sealed-packs.ts';
+import { MOST_TRAILER_BYTES, seal, MOST_RECORDS, type ReadyPack, type SealedRecord } from './sealed-packs.ts';
 
 /** Hashes fall all over their index, so each one costs its commit a page. A record this large is worth that. */
 export const ALWAYS_SHARED_BYTES = 64 * 2 ** 10;
@@ -24,13 +24,13 @@ export class Packer {
     const start = ends.at(-1) ?? 0;
     if (typeof record !== 'string') buffer.set(record, start);
     ends.push(start + (typeof record === 'string' ? buffer.write(record, start) : record.length));
-    return { pack, slot: ends.length - 1 };
+    return { pack, ordinal: ends.length - 1 };
   }
 
   /** Call after each line and its items, which share a pack so that their common text takes its space once. */
   endPackIfFull(): void {
     const ends = this.#open?.ends ?? [];
-    if ((ends.at(-1) ?? 0) >= PACK_BYTES || ends.length + 2 > SLOTS) this.endPack();
+    if ((ends.at(-1) ?? 0) >= PACK_BYTES || ends.length + 2 > MOST_RECORDS) this.endPack();
   }
 
   endPack(): void {

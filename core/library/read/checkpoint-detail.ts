@@ -5,12 +5,12 @@ import type { Obstacle } from '#shared/model/session.ts';
 import { stateChanges } from '#shared/state-changes.ts';
 import type { Library } from '../library.ts';
 import { findCounterparts } from './counterparts.ts';
-import { findCheckpoint, findParent, lineFrom, type Step } from './lookup.ts';
+import { findCheckpoint, findParent, lineFrom, type SessionStep } from './lookup.ts';
 import { readBody, readItems } from './step-content.ts';
 import { listCheckpoints } from './timeline.ts';
 
 /** For a checkpoint that cannot be forked: the one its source names, else its nearest forkable ancestor. */
-export function forkInsteadId(library: Library, step: Step): string | null {
+export function forkInsteadId(library: Library, step: SessionStep): string | null {
   const { session, checkpoint } = step;
   if (checkpoint.forkObstacle === null) return null;
   const start = findCheckpoint(library, session, checkpoint.forkInstead) ?? checkpoint;
@@ -21,7 +21,7 @@ export function forkInsteadId(library: Library, step: Step): string | null {
 
 export function readCheckpointDetail(
   library: Library,
-  step: Step,
+  step: SessionStep,
   sessionObstacle: Obstacle,
 ): CheckpointDetail {
   const { session, checkpoint } = step;

@@ -2,7 +2,7 @@ import type { ContextItem } from '#shared/model/context.ts';
 import type { Item } from '#shared/model/item.ts';
 import type { CheckpointRow } from '../history-schema.ts';
 import type { Library } from '../library.ts';
-import { ancestorsOf, type Step } from './lookup.ts';
+import { ancestorsOf, type SessionStep } from './lookup.ts';
 import { readBody, readItems } from './step-content.ts';
 
 export type MessageKey = string | symbol;
@@ -63,7 +63,7 @@ function* holdersFrom(library: Library, checkpoint: Holder): Generator<Holder> {
 }
 
 /** The conversation as it stood after a step. It reads every item, which `MarkedSession` does not. */
-export function readConversation(library: Library, { checkpoint }: Step): ContextItem[] {
+export function readConversation(library: Library, { checkpoint }: SessionStep): ContextItem[] {
   return assemble(
     holdersFrom(library, checkpoint).map((holder) => ({
       messages: Map.groupBy(seenByModel(readItems(library, holder)), ({ key }) => messageKeyOf(key)),

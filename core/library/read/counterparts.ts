@@ -2,7 +2,7 @@ import type { Counterpart, ToolMark } from '#shared/model/checkpoint.ts';
 import type { Item } from '#shared/model/item.ts';
 import type { CheckpointRow } from '../history-schema.ts';
 import type { Library } from '../library.ts';
-import { lineFrom, type Step } from './lookup.ts';
+import { lineFrom, type SessionStep } from './lookup.ts';
 import { readItems } from './step-content.ts';
 
 /** How many steps away the other half of a call is looked for. */
@@ -46,7 +46,7 @@ function collect(
 /** The results of a step's calls that came later, and the earlier calls that its results answer. */
 export function findCounterparts(
   library: Library,
-  step: Step,
+  step: SessionStep,
   later = descendantsOf(library, step.checkpoint),
 ): Counterpart[] {
   const marks = JSON.parse(step.checkpoint.tools) as ToolMark[];

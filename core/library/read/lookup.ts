@@ -6,7 +6,7 @@ import type { Library } from '../library.ts';
 
 const [FIRST_PAGE, LARGEST_PAGE] = [16, 4096];
 
-export interface Step {
+export interface SessionStep {
   session: SessionRow;
   checkpoint: CheckpointRow;
 }
@@ -39,7 +39,10 @@ export function findHead(library: Library, session: SessionRow): CheckpointRow |
 }
 
 /** Only one that comes first counts, as in the timeline, so every walk up the tree ends. */
-export function findParent(library: Library, { session, checkpoint }: Step): CheckpointRow | undefined {
+export function findParent(
+  library: Library,
+  { session, checkpoint }: SessionStep,
+): CheckpointRow | undefined {
   const parent = findCheckpoint(library, session, checkpoint.parent);
   return parent && parent.position < checkpoint.position ? parent : undefined;
 }
@@ -70,7 +73,7 @@ export function* ancestorsOf<Row extends Linked>(
 }
 
 /** The checkpoint, then its parent, and so on. It suits a short walk, which may jump over any number of steps. */
-export function* lineFrom(library: Library, { session, checkpoint }: Step): Generator<CheckpointRow> {
+export function* lineFrom(library: Library, { session, checkpoint }: SessionStep): Generator<CheckpointRow> {
   for (
     let row: CheckpointRow | undefined = checkpoint;
     row;
@@ -111,7 +114,7 @@ function checkpointsNamed({ history }: Library, id: string): CheckpointRow[] {
   return found.find((rows) => rows.length > 0) ?? [];
 }
 
-function stepOf({ history }: Library, checkpoint: CheckpointRow): Step {
+function stepOf({ history }: Library, checkpoint: CheckpointRow): SessionStep {
   const sessions = history.all<SessionRow>('SELECT * FROM sessions WHERE key = ?', checkpoint.session);
   return { session: onlyMatch(sessions, 'session of', checkpoint.id), checkpoint };
 }
@@ -121,7 +124,7 @@ export function requireSession(library: Library, id: string): SessionRow {
   return onlyMatch(sessionsNamed(library, id), 'session', id);
 }
 
-export function requireStep(library: Library, id: string): Step {
+export function requireStep(library: Library, id: string): SessionStep {
   return stepOf(library, onlyMatch(checkpointsNamed(library, id), 'checkpoint', id));
 }
 

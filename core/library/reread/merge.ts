@@ -85,7 +85,7 @@ function mergeHeading(
   const standing = { head, busyProcess, onlyCommands: Boolean(onlyCommands), missing: Boolean(missing) };
   const update = { ref: refOf(draft.session), ...facts, ...standing };
   const heading = writeHeading(library, store, update, ledger);
-  if (!heading.speaks) return heading;
+  if (!heading.isCurrentCopy) return heading;
 
   const { parentId, relation, parentCheckpoint, parentCall } = known;
   writeLineage(library, heading.session, { parentId, relation, parentCheckpoint, parentCall }, ledger);
@@ -141,7 +141,7 @@ function mergeResponses(kept: Side, draft: Side, { retained }: Leftovers, ledger
   for (const row of drafted.values()) ledger.put(kept.session, row);
 }
 
-/** Call in `Library.write`. A store that does not speak for the session only adds the steps that it lacks. */
+/** Call in `Library.write`. A store that does not hold the current copy of the session only adds the steps that it lacks. */
 export function mergeSession(
   library: Library,
   store: StoreRow,
@@ -156,16 +156,16 @@ export function mergeSession(
     writeHeading(library, store, { ref: refOf(draft.session), missing: Boolean(missing) }, ledger);
     return { id, isNew: false, newCheckpoints: 0 };
   }
-  const { session, isNew, speaks } = mergeHeading(library, store, draft, ledger);
+  const { session, isNew, isCurrentCopy } = mergeHeading(library, store, draft, ledger);
   const kept = { library, session };
   const rowsBefore = library.rowsWritten;
   const lend = draft.library.content.lender();
   const steps = allCheckpoints(draft.library, draft.session).filter(
-    ({ nativeId }) => speaks || !findCheckpoint(library, session, nativeId),
+    ({ nativeId }) => isCurrentCopy || !findCheckpoint(library, session, nativeId),
   );
 
   let retained = new Set<string>();
-  if (speaks) {
+  if (isCurrentCopy) {
     const leftovers = findLeftovers(kept, draft);
     retained = leftovers.retained;
     dropLeftovers(kept, leftovers);

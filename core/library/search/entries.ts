@@ -14,7 +14,7 @@ export function hourOf(at: number | null): number {
 }
 
 /** Gives out entries within one transaction. Each must be stored before the next is asked for. */
-export function entryDealer({ history }: Library): (hour: number) => number {
+export function rowidAllocator({ history }: Library): (hour: number) => number {
   const spillsInto = new Map<number, number>();
   return (hour) => {
     for (let into = spillsInto.get(hour) ?? hour; ; spillsInto.set(hour, ++into)) {

@@ -2,7 +2,7 @@ import { indexableText } from '#shared/search-words.ts';
 import type { SqlValue } from '../database.ts';
 import type { CheckpointRow } from '../history-schema.ts';
 import type { Library } from '../library.ts';
-import { entryDealer, hourOf } from './entries.ts';
+import { rowidAllocator, hourOf } from './entries.ts';
 import { kindBits, readStepTexts, type StepText } from './step-texts.ts';
 
 const BATCH_STEPS = 4000;
@@ -12,7 +12,7 @@ const MOST_BATCH_BYTES = 8 * 2 ** 20;
 const BATCH_MS = 200;
 
 /** What the index takes in of a step. */
-export interface Entry {
+export interface IndexEntry {
   ticket: number;
   checkpoint: number;
   session: number;
@@ -30,7 +30,7 @@ function readableTexts(library: Library, checkpoint: CheckpointRow): StepText[] 
   }
 }
 
-export function bytesOf(entries: Entry[]): number {
+export function bytesOf(entries: IndexEntry[]): number {
   return entries.reduce((sum, { text }) => sum + text.length, 0);
 }
 
@@ -41,7 +41,11 @@ export function nextBatchBytes(lastBytes: number, lastMs: number): number {
 }
 
 /** The steps that have waited longest, after a ticket. It takes no write lock. */
-export function readEntries(library: Library, afterTicket: number, batchBytes = MOST_BATCH_BYTES): Entry[] {
+export function readEntries(
+  library: Library,
+  afterTicket: number,
+  batchBytes = MOST_BATCH_BYTES,
+): IndexEntry[] {
   return library.history.read(() => {
     const queued = library.history.all<CheckpointRow & { ticket: number; anyAt: number | null }>(
       `SELECT ticket, checkpoints.key, session, parent, error, givenPreview, coalesce(at, lastActivityAt) AS anyAt
@@ -49,7 +53,7 @@ export function readEntries(library: Library, afterTicket: number, batchBytes = 
        WHERE ticket > ? ORDER BY ticket LIMIT ${BATCH_STEPS}`,
       afterTicket,
     );
-    const entries: Entry[] = [];
+    const entries: IndexEntry[] = [];
     let bytes = 0;
     for (const row of queued) {
       const texts = readableTexts(library, row);
@@ -63,10 +67,10 @@ export function readEntries(library: Library, afterTicket: number, batchBytes = 
   });
 }
 
-export function writeEntries(library: Library, entries: Entry[]): void {
+export function writeEntries(library: Library, entries: IndexEntry[]): void {
   const { history } = library;
   history.write(() => {
-    const nextEntry = entryDealer(library);
+    const nextRowid = rowidAllocator(library);
     const placed: { rowid: number; text: Uint8Array }[] = [];
     for (const { ticket, checkpoint, session, hour, kinds, text } of entries) {
       // A ticket is gone if the step has changed again since it was read, or another process has done it.
@@ -76,7 +80,7 @@ export function writeEntries(library: Library, entries: Entry[]): void {
         checkpoint,
       );
       if (old) history.run('DELETE FROM search_text WHERE rowid = CAST(? AS INTEGER)', old.entry);
-      const rowid = old?.hour === hour ? old.entry : nextEntry(hour);
+      const rowid = old?.hour === hour ? old.entry : nextRowid(hour);
       history.run(
         'REPLACE INTO search_steps VALUES (?, ?, ?, ?, ?)',
         rowid,

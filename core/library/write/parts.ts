@@ -1,4 +1,4 @@
-import type { Kinship } from '../content/content-store.ts';
+import type { LikeRecords } from '../content/content-store.ts';
 import { SESSION_ITSELF, type PartRow, type RevisionRow, type SessionRow } from '../history-schema.ts';
 import type { Library } from '../library.ts';
 import type { EncodedPart } from './encode.ts';
@@ -27,7 +27,7 @@ export function writeParts({ history, content }: Library, owner: PartOwner, part
 
   for (const part of parts) {
     const previous = owner.isNew ? undefined : find(owner.checkpoint, part.key);
-    const kinship = (column: 'native' | 'items'): Kinship => ({
+    const likeRecords = (column: 'native' | 'items'): LikeRecords => ({
       replaces: previous?.[column],
       unique: part.unique,
       findBase: () => find(owner.findRelative(part.base), part.key)?.[column] ?? null,
@@ -38,8 +38,8 @@ export function writeParts({ history, content }: Library, owner: PartOwner, part
     let native = previous?.native ?? null;
     let items = part.items === undefined ? (previous?.items ?? null) : null;
     content.together(() => {
-      if (part.native) native = content.put(part.native, kinship('native'));
-      if (part.items) items = content.put(part.items, kinship('items'));
+      if (part.native) native = content.put(part.native, likeRecords('native'));
+      if (part.items) items = content.put(part.items, likeRecords('items'));
     });
 
     itemsChanged ||= items !== (previous?.items ?? null);

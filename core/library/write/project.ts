@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { isNetworkPath } from '#core/io/paths.ts';
 
 export interface Project {
   project: string;
@@ -36,7 +37,7 @@ export function projectOf(recorded: string): Project {
   const cwd = recorded.replace(/^[a-z](?=:[/\\])/, (drive) => drive.toUpperCase());
   const plainFolder = { project: cwd, worktree: null, head: null };
   // Looking at a network path would make a request on the run's behalf.
-  if (!isAbsolute(cwd) || /^[/\\]{2}/.test(cwd)) return plainFolder;
+  if (!isAbsolute(cwd) || isNetworkPath(cwd)) return plainFolder;
   try {
     for (let folder = resolve(cwd); ; folder = dirname(folder)) {
       const repository = repositoryAt(folder);

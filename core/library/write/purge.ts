@@ -1,6 +1,6 @@
 // Text that a session has let go of stays in its packs and in the index until they are rewritten. That takes time
 // in proportion to the library, so it is queued, and done once for all.
-import { packOfSealed, placeOfSealed, SLOTS } from '../content/sealed-packs.ts';
+import { packOfSealed, placeOfSealed, MOST_RECORDS } from '../content/sealed-packs.ts';
 import type { SessionRow } from '../history-schema.ts';
 import type { Library } from '../library.ts';
 import { rewriteIndex, unindex } from '../search/indexing.ts';
@@ -22,8 +22,8 @@ function emptyUnusedSlots({ history, content }: Library, session: number): void 
   );
   const shifts: Record<number, number> = {};
   for (const [pack, places] of Map.groupBy(used.map(placeOfSealed), (place) => place.pack)) {
-    const copy = content.copyOnly(pack, new Set(places.map(({ slot }) => slot)));
-    if (copy !== null) shifts[pack] = (pack - copy) * SLOTS;
+    const copy = content.copyOnly(pack, new Set(places.map(({ ordinal }) => ordinal)));
+    if (copy !== null) shifts[pack] = (pack - copy) * MOST_RECORDS;
   }
   for (const [table, column] of [
     ['parts', 'native'],

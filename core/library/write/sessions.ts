@@ -24,8 +24,13 @@ export interface SessionChange {
   newCheckpoints: number;
 }
 
-/** When two stores hold one session, as after a copy, the one with the latest activity speaks for it. */
-function speaksFor(library: Library, store: StoreRow, session: SessionRow, facts: SessionFacts): boolean {
+/** When two stores hold one session, as after a copy, its title and other facts come from the most recently active. */
+function holdsCurrentCopy(
+  library: Library,
+  store: StoreRow,
+  session: SessionRow,
+  facts: SessionFacts,
+): boolean {
   if (session.store === store.id) return true;
   if (facts.missing || store.removed) return false;
   if (session.missing || session.imported || findStore(library, session.store)?.removed) return true;
@@ -129,26 +134,26 @@ function changedPositions(
   );
 }
 
-/** Adds the session if it is new, and writes its facts if the store speaks for it. */
+/** Adds the session if it is new, and writes its facts if the store holds its current copy. */
 export function writeHeading(
   library: Library,
   store: StoreRow,
   update: SessionFacts & Pick<SessionUpdate, 'ref' | 'withdrawn'>,
   ledger: UsageLedger,
-): { session: SessionRow; isNew: boolean; speaks: boolean } {
+): { session: SessionRow; isNew: boolean; isCurrentCopy: boolean } {
   const id = sessionIdOf(store.source, update.ref);
   const previous = findSession(library, id);
   const { nativeId, scope = null } = update.ref;
   const session =
     previous ?? insertSession(library, { id, source: store.source, nativeId, scope, store: store.id });
 
-  const speaks = update.withdrawn !== undefined || speaksFor(library, store, session, update);
-  if (speaks) {
+  const isCurrentCopy = update.withdrawn !== undefined || holdsCurrentCopy(library, store, session, update);
+  if (isCurrentCopy) {
     if (session.imported) forgetImport(library, session);
     const takesOver = library.history.patch('sessions', session, { store: store.id }).length > 0;
     writeFacts(library, session, takesOver ? { ...update, missing: false } : update, ledger);
   }
-  return { session, isNew: !previous, speaks };
+  return { session, isNew: !previous, isCurrentCopy };
 }
 
 export function writeSession(
@@ -157,13 +162,13 @@ export function writeSession(
   update: EncodedSession,
   ledger: UsageLedger,
 ): SessionChange {
-  const { session, isNew, speaks } = writeHeading(library, store, update, ledger);
+  const { session, isNew, isCurrentCopy } = writeHeading(library, store, update, ledger);
   if (update.withdrawn) withdraw(library, session, update.withdrawn, ledger);
-  if (speaks) writeOwnParts(library, session, update.parts, isNew);
+  if (isCurrentCopy) writeOwnParts(library, session, update.parts, isNew);
 
   const keys = new Map<string, number>();
   const changes = update.checkpoints.map((checkpoint) => {
-    const allowed = speaks ? checkpoint : { ...checkpoint, dropOtherParts: false };
+    const allowed = isCurrentCopy ? checkpoint : { ...checkpoint, dropOtherParts: false };
     const { key, change } = writeCheckpoint(library, session, allowed);
     keys.set(checkpoint.nativeId, key);
     return change;

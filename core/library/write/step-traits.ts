@@ -43,25 +43,25 @@ function digestOfAll(texts: string[]): string {
 }
 
 /** Like JSON, but with keys in order, and with a string's length in place of its escapes. */
-function spell(value: Json | undefined): string {
+function canonicalText(value: Json | undefined): string {
   if (typeof value === 'string') return `${value.length}"${value}`;
-  if (Array.isArray(value)) return `[${value.map(spell).join()}]`;
+  if (Array.isArray(value)) return `[${value.map(canonicalText).join()}]`;
   if (!isJsonObject(value)) return JSON.stringify(value ?? null);
   const keys = Object.keys(value).filter((key) => value[key] !== undefined);
   return `{${keys
     .sort()
-    .map((key) => `${spell(key)}:${spell(value[key])}`)
+    .map((key) => `${canonicalText(key)}:${canonicalText(value[key])}`)
     .join()}}`;
 }
 
 /** Equal for equal values, whatever the order of their keys. */
 export function valueDigest(value: Json): string {
-  return digestOf(spell(value));
+  return digestOf(canonicalText(value));
 }
 
 /** Equal for items that say the same. Ids and times are left out, since they differ in every run. */
 function textsSaid(item: ContextItem): string[] {
-  if (item.kind === 'tool-call') return [spell([item.name, item.arguments])];
+  if (item.kind === 'tool-call') return [canonicalText([item.name, item.arguments])];
   const label = item.kind === 'message' ? item.role : item.kind === 'tool-result' ? item.outcome : item.kind;
   const attached = item.kind === 'reasoning' ? [] : (item.attachments ?? []);
   const files = attached.map((file) => file.base64 ?? file.location ?? '');

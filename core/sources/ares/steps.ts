@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { CheckpointUpdate } from '#core/library/contract/updates.ts';
 import { parseJsonOrText, type Json } from '#shared/json.ts';
 import type { Item, ToolCallItem, ToolResultItem } from '#shared/model/item.ts';
-import type { Step } from '../kit/json-folder/format.ts';
+import type { DocumentStep } from '../kit/json-folder/format.ts';
 import { digestOf, keptCount, listMark, markList } from '../kit/json-folder/growth.ts';
 import { firstPrompt, messageGrowth } from '../kit/json-folder/plain-messages.ts';
 import { documentPart } from '../kit/json-folder/source.ts';
@@ -69,7 +69,7 @@ export function checkpointUpdate({
   bytes,
   seen,
   previous,
-}: Step<AresCheckpoint, Summary>): CheckpointUpdate {
+}: DocumentStep<AresCheckpoint, Summary>): CheckpointUpdate {
   const earlier = previous?.summary;
   const messages = messageGrowth(document.messages, earlier?.messages);
   const calls = document.tool_calls.map(callItems);

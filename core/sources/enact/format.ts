@@ -3,7 +3,7 @@ import type { CheckpointUpdate, SessionFacts } from '#core/library/contract/upda
 import { asObject, asString, type Json } from '#shared/json.ts';
 import type { Field } from '#shared/model/field.ts';
 import type { Item } from '#shared/model/item.ts';
-import type { FolderFormat, Run, Step } from '../kit/json-folder/format.ts';
+import type { FolderFormat, Run, DocumentStep } from '../kit/json-folder/format.ts';
 import { digestOf, listMark, markList } from '../kit/json-folder/growth.ts';
 import { firstPrompt, messageGrowth, titleFrom } from '../kit/json-folder/plain-messages.ts';
 import { documentPart } from '../kit/json-folder/source.ts';
@@ -93,7 +93,7 @@ function checkpointUpdate({
   bytes,
   seen,
   previous,
-}: Step<EnactCheckpoint, Summary>): CheckpointUpdate {
+}: DocumentStep<EnactCheckpoint, Summary>): CheckpointUpdate {
   const earlier = previous?.summary;
   const messages = messageGrowth(document.messages, earlier?.messages);
   const results = resultsOf(document);

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { anyJson } from '#core/io/shape.ts';
 import type { CheckpointUpdate, SessionRef, SessionUpdate } from '#core/library/contract/updates.ts';
 import { asObject } from '#shared/json.ts';
-import type { FolderFormat, Mark, Run, Step } from '../kit/json-folder/format.ts';
+import type { FolderFormat, Mark, Run, DocumentStep } from '../kit/json-folder/format.ts';
 import { digestOf, keptCount, listMark, markList } from '../kit/json-folder/growth.ts';
 import {
   checkpointShape,
@@ -29,7 +29,7 @@ export function fileRef({ session_id: nativeId, first_user_message: message }: C
   return { nativeId, scope: isUuid(nativeId) ? 'file' : `file ${digestOf(message ?? null)}` };
 }
 
-function checkpointOf({ bytes, seen, previous }: Step<Checkpoint, Summary>): CheckpointUpdate {
+function checkpointOf({ bytes, seen, previous }: DocumentStep<Checkpoint, Summary>): CheckpointUpdate {
   const stored = parseStored(bytes);
   const { context } = stored.checkpoint;
   const kept = keptCount(context, previous?.summary.context);

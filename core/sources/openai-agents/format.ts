@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import type { CheckpointUpdate, SessionFacts, SessionUpdate } from '#core/library/contract/updates.ts';
-import type { FolderFormat, Mark, Origin, Run, Step as SeenSave } from '../kit/json-folder/format.ts';
+import type { FolderFormat, Mark, Origin, Run, DocumentStep } from '../kit/json-folder/format.ts';
 import { digestOf } from '../kit/json-folder/growth.ts';
 import { documentPart } from '../kit/json-folder/source.ts';
 import { requestsOf } from './approvals/requests.ts';
@@ -84,7 +84,7 @@ function step({
   bytes,
   seen,
   previous,
-}: SeenSave<unknown, Summary>): Pick<SessionUpdate, 'checkpoints' | 'usage' | 'requests'> {
+}: DocumentStep<unknown, Summary>): Pick<SessionUpdate, 'checkpoints' | 'usage' | 'requests'> {
   const { header, savedAt: at } = seen.summary;
   const state = stateOf(document);
   const { steps, responses } = followSave(state, seen.nativeId, previous?.summary.progress);

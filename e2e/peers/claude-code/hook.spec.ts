@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { attendedSoon } from '../../support/attendants.ts';
+import { viewerSoon } from '../../support/viewers.ts';
 import { pendingSoon } from '../../support/cli.ts';
 import * as screen from '../../support/screens.ts';
 import { startInTerminal, type Terminal } from '../../support/terminal.ts';
@@ -199,7 +199,7 @@ test('with the app closed, it behaves as without the hook', async ({
   expect(await cli('audit')).toEqual([]);
 
   const app = await launch();
-  await attendedSoon(scratch.library);
+  await viewerSoon(scratch.library);
   const waiting = outcome();
   await screen.openApproval(app.window, 'touch unasked');
   await app.close();

@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { attendedSoon } from '../../support/attendants.ts';
+import { viewerSoon } from '../../support/viewers.ts';
 import { pendingSoon, type Cli, type Start } from '../../support/cli.ts';
 import * as screen from '../../support/screens.ts';
 import { startInTerminal, type Terminal } from '../../support/terminal.ts';
@@ -90,7 +90,7 @@ test("a subagent's script under `codex exec` asks in the subagent's session", as
   await cli('hook', 'install', 'codex', '--yes');
   await trustHooks(codex);
   cli.start(['serve']);
-  await attendedSoon(scratch.library);
+  await viewerSoon(scratch.library);
   const task = { task_name: 'check', message: 'Check the notes', fork_turns: 'none' };
   model.reply(call('spawn_agent', task, 'collaboration'));
   model.reply(call('wait_agent', { timeout_ms: 120_000 }, 'collaboration'), say('Checked.'));
@@ -134,7 +134,7 @@ test('handed back, or with the app closed, Codex prompts as without the hook', a
   await promptsAfter('closed', async () => {});
   expect(await cli('audit')).toEqual([]);
   const app = await launch();
-  await attendedSoon(scratch.library);
+  await viewerSoon(scratch.library);
   await promptsAfter('handed-back', async () =>
     app.call('approvals.handBack', { id: (await pendingSoon(cli))[0].id }),
   );

@@ -1,5 +1,5 @@
 import type { PartRow } from '#core/library/history-schema.ts';
-import { findParent, type Step } from '#core/library/read/lookup.ts';
+import { findParent, type SessionStep } from '#core/library/read/lookup.ts';
 import { readBody, readPartItems, readParts, readRevisions } from '#core/library/read/step-content.ts';
 import { checkpointsAt } from '#core/library/read/timeline.ts';
 import type { Checkpoint } from '#shared/model/checkpoint.ts';
@@ -41,7 +41,7 @@ export function partEntry(
 
 function checkpointEntry(
   context: ExportContext,
-  step: Step,
+  step: SessionStep,
   summary: Checkpoint,
 ): BundleEntry<'checkpoints'> {
   const { library, redactor } = context;

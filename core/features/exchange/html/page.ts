@@ -5,7 +5,7 @@ import { subagentsOf } from '#core/library/read/kept-history.ts';
 import type { OpenLine } from '#core/library/read/line.ts';
 import { countSteps, readOutlineMarks } from '#core/library/read/outline.ts';
 import { titleOf } from '#core/library/read/session-list.ts';
-import { readLineSlots, readSessionSlots } from '#core/library/read/usage-slots.ts';
+import { readLineSums, readSessionSums } from '#core/library/read/usage-sums.ts';
 import { sourceNamed } from '#core/sources/lookup.ts';
 import { shortPath } from '#shared/conversation/tool-line.ts';
 import { plural } from '#shared/format.ts';
@@ -45,10 +45,10 @@ function factsOf(
     branch: session.branch,
     model: session.model,
   });
-  const slots = checkpoint
-    ? readLineSlots(library, line, 0, checkpoint.position)
-    : readSessionSlots(library, session);
-  const spending = readSpender(library)(slots);
+  const sums = checkpoint
+    ? readLineSums(library, line, 0, checkpoint.position)
+    : readSessionSums(library, session);
+  const spending = readSpender(library)(sums);
   // The reader may be in any time zone.
   const began = new Date(session.startedAt ?? NaN).toJSON()?.replace(/T(..:..).*/, ' $1 UTC');
   const facts = [

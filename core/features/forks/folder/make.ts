@@ -10,7 +10,7 @@ import { fileError, onFile } from '#core/io/file-errors.ts';
 import { depthBelow } from '#core/io/paths.ts';
 import { foldCase, realPath } from '#core/io/real-path.ts';
 import type { Library } from '#core/library/library.ts';
-import type { Step } from '#core/library/read/lookup.ts';
+import type { SessionStep } from '#core/library/read/lookup.ts';
 import type { LibraryPlace } from '#core/library/snapshots/catalog.ts';
 import { disownFolder } from '#core/library/snapshots/fork-folders.ts';
 import { StepbackError } from '#shared/errors.ts';
@@ -28,7 +28,7 @@ export interface FolderPlan {
 }
 
 /** The files as they were after a step, or why they are not known. */
-export function snapshotAfter(library: Library, step: Step): Snapshot | string {
+export function snapshotAfter(library: Library, step: SessionStep): Snapshot | string {
   if (step.session.imported) return 'An imported run brings no files.';
   const { after, problem } = snapshotsOfStep(library, step);
   return (
@@ -59,7 +59,7 @@ function checkFolder(folder: string, { root }: Snapshot): void {
 
 export async function planFolder(
   context: EngineContext,
-  step: Step,
+  step: SessionStep,
   chosen: string | undefined,
 ): Promise<FolderPlan> {
   const snapshot = snapshotAfter(context.library, step);

@@ -35,7 +35,7 @@ export interface Origin<Summary extends Json> {
   earlier: readonly Seen<Summary>[];
 }
 
-export interface Step<Document, Summary extends Json> {
+export interface DocumentStep<Document, Summary extends Json> {
   document: Document;
   bytes: Uint8Array;
   seen: Seen<Summary>;
@@ -70,6 +70,8 @@ export interface FolderFormat<Schema extends z.ZodObject, Summary extends Json> 
   prefers?(seen: Seen<Summary>): boolean;
   mark(document: z.output<Schema>, origin: Origin<Summary>): Mark<Summary>;
   /** Called again whenever the document or the one before it changes. */
-  step(step: Step<z.output<Schema>, Summary>): Pick<SessionUpdate, 'checkpoints' | 'usage' | 'requests'>;
+  step(
+    step: DocumentStep<z.output<Schema>, Summary>,
+  ): Pick<SessionUpdate, 'checkpoints' | 'usage' | 'requests'>;
   session(run: Run<Summary>): SessionFacts & Pick<SessionUpdate, 'requests'>;
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import Sqlite from 'better-sqlite3';
 
-function countAttendants(library: string): unknown {
+function countViewers(library: string): unknown {
   if (!existsSync(`${library}.approvals`)) return 0;
   const approvals = new Sqlite(`${library}.approvals`, { readonly: true });
   try {
@@ -13,6 +13,6 @@ function countAttendants(library: string): unknown {
 }
 
 /** A window or `serve` shows itself a moment before hooks wait for it. */
-export async function attendedSoon(library: string, count = 1): Promise<void> {
-  await expect(() => expect(countAttendants(library)).toBe(count)).toPass({ timeout: 60_000 });
+export async function viewerSoon(library: string, count = 1): Promise<void> {
+  await expect(() => expect(countViewers(library)).toBe(count)).toPass({ timeout: 60_000 });
 }

@@ -3,7 +3,7 @@ import type { Usage, UsageDoubt } from '#shared/model/usage.ts';
 import type { BillingColumns, SessionRow } from '../history-schema.ts';
 import type { SqlValue } from '../database.ts';
 import { Library } from '../library.ts';
-import { CONTEXT_TIERS, NO_SLOT, SLOT_MS } from '../usage-constants.ts';
+import { CONTEXT_TIERS, NO_QUARTER, QUARTER_MS } from '../usage-constants.ts';
 import { IS_EXAMPLE } from './examples.ts';
 import { stretchesBetween, type OpenLine } from './line.ts';
 import { WITH_RESPONSES } from './usage.ts';
@@ -19,9 +19,9 @@ export const ORDINARY_TERMS: Terms = {
   cacheLifetime: null,
 };
 
-/** What one session spent in one slot, on responses that are priced alike. */
-export interface Slot extends Usage {
-  slot: number;
+/** What one session spent in one quarter of an hour, on responses that are priced alike. */
+export interface UsageSum extends Usage {
+  quarter: number;
   session: number;
   /** Empty when it was not recorded. */
   model: string;
@@ -38,9 +38,9 @@ export interface Slot extends Usage {
 }
 
 type Name = string | null;
-type SlotRow = [
+type SumRow = [
   place: [
-    slot: number,
+    quarter: number,
     session: number,
     model: string,
     tier: number,
@@ -61,13 +61,13 @@ type SlotRow = [
 /** The bit of `used` for a recorded cost, which may be 0. */
 const RECORDED = 16;
 
-function toSlot([place, terms, counts, extras]: SlotRow): Slot {
-  const [slot, session, model, tier, doubt, responses] = place;
+function toSum([place, terms, counts, extras]: SumRow): UsageSum {
+  const [quarter, session, model, tier, doubt, responses] = place;
   const [provider, serviceTier, speed, region, cacheLifetime, used] = terms;
   const [input, cacheRead, cacheWrite, output, reasoning] = counts;
   const [cacheWrite1h, audioInput, audioOutput, webSearches, recorded] = extras;
   return {
-    slot,
+    quarter,
     session,
     model,
     tier,
@@ -88,7 +88,7 @@ function toSlot([place, terms, counts, extras]: SlotRow): Slot {
 }
 
 /** They cross from SQLite as one JSON text, which is several times faster than as many rows. */
-function selectSlots({ history }: Library, from: string, parameters: Record<string, SqlValue>): Slot[] {
+function selectSums({ history }: Library, from: string, parameters: Record<string, SqlValue>): UsageSum[] {
   const [rows = '[]'] = history.column<string>(
     `SELECT json_group_array(json_array(
        json_array(slot, session, model, tier, doubt, responses), json(terms),
@@ -97,26 +97,26 @@ function selectSlots({ history }: Library, from: string, parameters: Record<stri
      FROM ${from}`,
     parameters,
   );
-  return (JSON.parse(rows) as SlotRow[]).map(toSlot);
+  return (JSON.parse(rows) as SumRow[]).map(toSum);
 }
 
 /** In order of time. */
-export function readSlots(library: Library, filters: { from?: string; to?: string }): Slot[] {
+export function readSums(library: Library, filters: { from?: string; to?: string }): UsageSum[] {
   const { start, end } = spanOfDays(filters);
-  const first = filters.from || filters.to ? Math.max(0, start / SLOT_MS) : NO_SLOT;
-  return selectSlots(library, 'usage_slots WHERE slot >= :first AND slot < :end', {
+  const first = filters.from || filters.to ? Math.max(0, start / QUARTER_MS) : NO_QUARTER;
+  return selectSums(library, 'usage_slots WHERE slot >= :first AND slot < :end', {
     first,
-    end: end / SLOT_MS,
+    end: end / QUARTER_MS,
   });
 }
 
-export function readSessionSlots(library: Library, session: SessionRow): Slot[] {
-  return selectSlots(library, 'usage_slots WHERE session = :session', { session: session.key });
+export function readSessionSums(library: Library, session: SessionRow): UsageSum[] {
+  return selectSums(library, 'usage_slots WHERE session = :session', { session: session.key });
 }
 
-/** A stretch's owned responses, each as the slot that the library's triggers would make of it alone. */
-const RESPONSES_AS_SLOTS = `(SELECT
-    iif(responses.at BETWEEN 0 AND 253402000000000, CAST(responses.at / ${SLOT_MS} AS INTEGER), ${NO_SLOT}) AS slot,
+/** A stretch's owned responses, each as the sum that the library's triggers would make of it alone. */
+const RESPONSES_AS_SUMS = `(SELECT
+    iif(responses.at BETWEEN 0 AND 253402000000000, CAST(responses.at / ${QUARTER_MS} AS INTEGER), ${NO_QUARTER}) AS slot,
     responses.session, coalesce(model, '') AS model, coalesce(doubt, '') AS doubt, 1 AS responses,
     CASE ${CONTEXT_TIERS.map((tier) => `WHEN input + cacheRead + cacheWrite > ${tier} THEN ${tier}`).join(
       ' ',
@@ -128,9 +128,9 @@ const RESPONSES_AS_SLOTS = `(SELECT
   FROM ${WITH_RESPONSES}
   WHERE checkpoints.session = :session AND branch = :branch AND position BETWEEN :first AND :last AND owned)`;
 
-export function readLineSlots(library: Library, line: OpenLine, first: number, last: number): Slot[] {
+export function readLineSums(library: Library, line: OpenLine, first: number, last: number): UsageSum[] {
   return stretchesBetween(line, first, last).flatMap((stretch) =>
-    selectSlots(library, RESPONSES_AS_SLOTS, stretch),
+    selectSums(library, RESPONSES_AS_SUMS, stretch),
   );
 }
 
