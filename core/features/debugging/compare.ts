@@ -1,6 +1,6 @@
 import type { SessionRow } from '#core/library/history-schema.ts';
 import type { Library } from '#core/library/library.ts';
-import { findEnd } from '#core/library/read/line-rows.ts';
+import { findEnd, lineRowReader } from '#core/library/read/line-rows.ts';
 import { requireSessionOrStep, requireStep } from '#core/library/read/lookup.ts';
 import { findListed, toSession } from '#core/library/read/session-list.ts';
 import { readItems } from '#core/library/read/step-content.ts';
@@ -9,7 +9,7 @@ import { StepbackError } from '#shared/errors.ts';
 import type { Checkpoint } from '#shared/model/checkpoint.ts';
 import type { AlignedSteps, ComparedRun, Comparison, Match } from '#shared/model/comparison.ts';
 import { oneLine } from '#shared/visible-text.ts';
-import { align, type KeyOf } from './align.ts';
+import { align, type KeyOf, type Pair } from './align.ts';
 import { readLine, type LineStep } from './run-line.ts';
 import { totalsOf } from './run-totals.ts';
 
@@ -43,22 +43,36 @@ const byShape: KeyOf<LineStep> = ({ kind, node, tools }) =>
   `${kind} ${node} ${tools.map(({ name }) => name).join()}`;
 const byKind: KeyOf<LineStep> = ({ kind }) => kind;
 
+function saysSame(left: LineStep, right: LineStep | undefined): boolean {
+  return left.digest === right?.digest && left.node === right.node;
+}
+
+/** A fork and its parent begin alike, often for most of their steps, and those need no search. */
+function alignSteps(left: LineStep[], right: LineStep[]): Pair<LineStep>[] {
+  const firstOther = left.findIndex((step, index) => !saysSame(step, right[index]));
+  const shared = firstOther === -1 ? left.length : firstOther;
+  return left
+    .slice(0, shared)
+    .map((step, index): Pair<LineStep> => [step, right[index] ?? step])
+    .concat(align(left.slice(shared), right.slice(shared), [byContent, byShape, byKind]));
+}
+
 function matchOf(left: LineStep | null, right: LineStep | null): Match {
   if (!left || !right) return left ? 'left' : 'right';
-  if (byContent(left) !== byContent(right)) return 'changed';
+  if (!saysSame(left, right)) return 'changed';
   // Some formats keep their state at a few steps only.
   return left.stateDigest && right.stateDigest && left.stateDigest !== right.stateDigest ? 'state' : 'same';
 }
 
-function readRun(library: Library, id: string): Run {
-  const { session, checkpoint = findEnd(library, session) } = requireSessionOrStep(library, id);
-  return { session, line: checkpoint ? readLine(library, { session, checkpoint }) : [] };
-}
-
 /** Each id is a session's, which stands for its last step, or a checkpoint's. */
 export function alignRuns(library: Library, leftId: string, rightId: string): Alignment {
-  const [left, right] = [readRun(library, leftId), readRun(library, rightId)];
-  const rows = align(left.line, right.line, [byContent, byShape, byKind]).map(([was, is], index) => ({
+  const rowsUpTo = lineRowReader(library);
+  const readRun = (id: string): Run => {
+    const { session, checkpoint = findEnd(library, session) } = requireSessionOrStep(library, id);
+    return { session, line: checkpoint ? readLine(library, rowsUpTo, { session, checkpoint }) : [] };
+  };
+  const [left, right] = [readRun(leftId), readRun(rightId)];
+  const rows = alignSteps(left.line, right.line).map(([was, is], index) => ({
     index,
     match: matchOf(was, is),
     left: was,

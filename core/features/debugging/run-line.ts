@@ -1,20 +1,15 @@
-import type { CheckpointRow, SessionRow } from '#core/library/history-schema.ts';
+import type { SessionRow } from '#core/library/history-schema.ts';
 import type { Library } from '#core/library/library.ts';
 import { readConversation } from '#core/library/read/conversation.ts';
-import { readLineRows, type LineColumn, type LineRow } from '#core/library/read/line-rows.ts';
+import type { lineRowReader, LineRow } from '#core/library/read/line-rows.ts';
 import { findCheckpoint, findSession, requireStep, type SessionStep } from '#core/library/read/lookup.ts';
-import { usageOf } from '#core/library/read/usage.ts';
 import { itemDigest } from '#core/library/write/step-traits.ts';
-import type { StepKind, ToolMark } from '#shared/model/checkpoint.ts';
-import type { Usage } from '#shared/model/usage.ts';
 
-export interface LineStep extends Pick<CheckpointRow, LineColumn> {
+export interface LineStep extends LineRow {
   session: SessionRow;
-  kind: StepKind;
-  tools: ToolMark[];
-  /** Whichever session it is counted in. */
-  usage: Usage | null;
 }
+
+type RowsUpTo = ReturnType<typeof lineRowReader>;
 
 /** The time up to a prompt is a person's, and so is the time until a fork was resumed. */
 function durationOf(
@@ -29,8 +24,8 @@ function durationOf(
 }
 
 /** The checkpoint's ancestors, with the subgraphs that ran under them, in timeline order. */
-function ownLine(library: Library, { session, checkpoint }: SessionStep): LineStep[] {
-  const rows = readLineRows(library, checkpoint);
+function ownLine(rowsUpTo: RowsUpTo, { session, checkpoint }: SessionStep): LineStep[] {
+  const rows = rowsUpTo(checkpoint);
   const included = new Set<string | null>([checkpoint.nativeId]);
   for (const { nativeId, parent } of rows.toReversed())
     if (parent !== null && included.has(nativeId)) included.add(parent);
@@ -44,27 +39,10 @@ function ownLine(library: Library, { session, checkpoint }: SessionStep): LineSt
   return rows
     .filter(({ nativeId }) => included.has(nativeId))
     .map((row) => {
-      const { id, nativeId, parent, position, namespace, node, at, digest, stateDigest, kind } = row;
       // A subgraph's time is inside its graph's.
-      const durationMs = namespace ? null : durationOf(row, previous, previous === forkPoint);
-      if (!namespace) previous = row;
-      const [tools, usage] = [JSON.parse(row.tools) as ToolMark[], usageOf(row)];
-      return {
-        session,
-        id,
-        nativeId,
-        parent,
-        position,
-        namespace,
-        node,
-        at,
-        digest,
-        stateDigest,
-        kind,
-        tools,
-        usage,
-        durationMs,
-      };
+      const durationMs = row.namespace ? null : durationOf(row, previous, previous === forkPoint);
+      if (!row.namespace) previous = row;
+      return { ...row, session, durationMs };
     });
 }
 
@@ -90,12 +68,17 @@ function measuredAsOriginals(own: LineStep[], inherited: LineStep[]): LineStep[]
  * The steps that led to a checkpoint. Some formats copy a parent's steps into a fork, and others start it with
  * one step that holds the whole conversation. Those get the parent's earlier steps, so that both line up.
  */
-export function readLine(library: Library, end: SessionStep, descendants = new Set<string>()): LineStep[] {
-  const own = ownLine(library, end);
+export function readLine(
+  library: Library,
+  rowsUpTo: RowsUpTo,
+  end: SessionStep,
+  descendants = new Set<string>(),
+): LineStep[] {
+  const own = ownLine(rowsUpTo, end);
   const [first] = own;
   const point = forkPointOf(library, end.session);
   if (!first || !point || descendants.has(point.session.id)) return own;
-  const inherited = readLine(library, point, new Set([...descendants, end.session.id]));
+  const inherited = readLine(library, rowsUpTo, point, new Set([...descendants, end.session.id]));
   const [origin, last] = [inherited[0], inherited.at(-1)];
   if (!origin || !last) return own;
   if (origin.nativeId === first.nativeId && origin.digest === first.digest)

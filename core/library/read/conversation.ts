@@ -5,11 +5,14 @@ import type { Library } from '../library.ts';
 import { ancestorsOf, type SessionStep } from './lookup.ts';
 import { readBody, readItems } from './step-content.ts';
 
-export type MessageKey = string | symbol;
+interface Keyed {
+  key?: string | null;
+}
 
-/** What a step, or a run of steps, does to the conversation. A message replaces an earlier one with its key. */
+/** What a step, or a run of steps, does to the conversation. */
 export interface Contribution<Member> {
-  messages: Map<MessageKey, Member[]>;
+  /** The members of a message share its key, and it replaces an earlier one that has that key. */
+  messages: Member[][];
   /** The keys of the whole conversation, if the step lists them. */
   listed(): string[] | undefined;
 }
@@ -23,35 +26,41 @@ export function seenByModel(items: Item[]): ContextItem[] {
 }
 
 /** An item without a key is a message of its own. */
-export function messageKeyOf(key: string | null | undefined): MessageKey {
-  return key ?? Symbol();
+function keyOf(member: Keyed | undefined): string | symbol {
+  return member?.key ?? Symbol();
+}
+
+/** Of one step. */
+export function groupMessages<Member extends Keyed>(members: Member[]): Member[][] {
+  return [...Map.groupBy(members, keyOf).values()];
 }
 
 /** Takes the latest step first, and no more of them than it needs. */
-export function assemble<Member>(backwards: Iterable<Contribution<Member>>): Member[] {
-  const later: Contribution<Member>[] = [];
-  const conversation = new Map<MessageKey, Member[]>();
-  let unfound: Set<MessageKey> | undefined;
+export function assemble<Member extends Keyed>(backwards: Iterable<Contribution<Member>>): Member[] {
+  const later: Member[][][] = [];
+  const conversation = new Map<string | symbol, Member[]>();
+  const put = (message: Member[]): unknown => conversation.set(keyOf(message[0]), message);
+  let unfound: Set<string | symbol> | undefined;
 
   // Back to the nearest step that lists its whole context, and on until each message it lists has been found.
-  for (const step of backwards) {
-    const keys = unfound ? undefined : step.listed();
+  for (const { messages, listed } of backwards) {
+    const keys = unfound ? undefined : listed();
     if (keys) {
       unfound = new Set(keys);
       for (const key of keys) conversation.set(key, []);
     }
     if (!unfound) {
-      later.push(step);
+      later.push(messages);
       continue;
     }
-    for (const [key, members] of step.messages) if (unfound.delete(key)) conversation.set(key, members);
+    for (const message of messages.toReversed()) if (unfound.delete(keyOf(message[0]))) put(message);
     if (unfound.size === 0) break;
   }
 
-  for (const { messages } of later.reverse())
-    messages.forEach((members, key) => conversation.set(key, members));
+  for (const messages of later.reverse()) messages.forEach(put);
   const all: Member[] = [];
-  for (const members of conversation.values()) for (const member of members) all.push(member);
+  // Several times as quick as `flat`.
+  conversation.forEach((message) => message.forEach((member) => all.push(member)));
   return all;
 }
 
@@ -66,7 +75,7 @@ function* holdersFrom(library: Library, checkpoint: Holder): Generator<Holder> {
 export function readConversation(library: Library, { checkpoint }: SessionStep): ContextItem[] {
   return assemble(
     holdersFrom(library, checkpoint).map((holder) => ({
-      messages: Map.groupBy(seenByModel(readItems(library, holder)), ({ key }) => messageKeyOf(key)),
+      messages: groupMessages(seenByModel(readItems(library, holder))),
       listed: () => readBody(library, holder).context,
     })),
   );

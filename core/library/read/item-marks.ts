@@ -4,13 +4,14 @@ import type { ContextItem, ContextKind } from '#shared/model/context.ts';
 import type { InjectedKind } from '#shared/model/item.ts';
 import type { CheckpointRow, SessionRow } from '../history-schema.ts';
 import type { Library } from '../library.ts';
-import { assemble, messageKeyOf, seenByModel, type Contribution, type MessageKey } from './conversation.ts';
+import { assemble, groupMessages, seenByModel, type Contribution } from './conversation.ts';
 import { findParent } from './lookup.ts';
 import { readBody, readItems } from './step-content.ts';
 
 export const CONTEXT_BLOCK_STEPS = 250;
 
 export interface ItemMark {
+  key: string | null;
   /** Of its step. */
   position: number;
   /** Among those of the step's items that the model sees. */
@@ -44,34 +45,45 @@ function kindOf(item: ContextItem): ContextKind {
   return item.kind === 'tool-result' ? 'results' : 'assistant';
 }
 
+/** Those of one message stand together. */
 export function marksOf(position: number, items: ContextItem[]): StoredMark[] {
-  return items.map((item, index) => {
-    const attachments = ('attachments' in item && item.attachments?.length) || 0;
-    const sizes = [estimateTokens(item), attachments, item.carried ? 1 : 0] as const;
-    const mark: StoredMark = [item.key ?? null, position, index, kindOf(item), ...sizes];
-    if (item.kind === 'message' && item.injectedKind) mark.push(item.injectedKind);
-    return mark;
-  });
+  const numbered = items.map((item, index) => ({ key: item.key ?? null, item, index }));
+  return groupMessages(numbered)
+    .flat()
+    .map(({ key, item, index }) => {
+      const attachments = ('attachments' in item && item.attachments?.length) || 0;
+      const mark: StoredMark = [
+        key,
+        position,
+        index,
+        kindOf(item),
+        estimateTokens(item),
+        attachments,
+        item.carried ? 1 : 0,
+      ];
+      if (item.kind === 'message' && item.injectedKind) mark.push(item.injectedKind);
+      return mark;
+    });
 }
 
-function messagesOf(stored: StoredMark[]): Map<MessageKey, ItemMark[]> {
-  const messages = new Map<MessageKey, ItemMark[]>();
-  for (const each of stored) {
-    // By index, since taking 200,000 arrays apart through their iterators is ten times as slow.
-    const { 0: given, 1: position, 2: index, 3: kind, 4: estimatedTokens, 5: attachments } = each;
-    const mark = {
-      position,
-      index,
-      kind,
-      estimatedTokens,
-      attachments,
-      carried: each[6] === 1,
-      injectedKind: each[7],
-    };
-    const key = messageKeyOf(given);
-    const message = messages.get(key);
-    if (message?.[0]?.position === position) message.push(mark);
-    else messages.set(key, [mark]);
+function messagesOf(stored: StoredMark[]): ItemMark[][] {
+  const messages: ItemMark[][] = [];
+  let last: ItemMark | undefined;
+  // By index, which is quicker than through each array's iterator.
+  for (const {
+    0: key,
+    1: position,
+    2: index,
+    3: kind,
+    4: estimatedTokens,
+    5: attachments,
+    6: carried,
+    7: injectedKind,
+  } of stored) {
+    const continues = key !== null && last?.position === position && last.key === key;
+    last = { key, position, index, kind, estimatedTokens, attachments, carried: carried === 1, injectedKind };
+    if (continues) messages.at(-1)?.push(last);
+    else messages.push([last]);
   }
   return messages;
 }
