@@ -59,7 +59,7 @@ export class Database {
 
   #prepare(sql: string): Sqlite.Statement {
     throwIfCancelled();
-    const statement = this.#statements.get(sql) ?? this.sqlite.prepare(sql);
+    const statement = this.#statements.get(sql) ?? this.sqlite.prepare(withOpaqueParameters(sql));
     this.#statements.set(sql, statement);
     return statement;
   }
@@ -157,6 +157,14 @@ export class Database {
   close(): void {
     this.sqlite.close();
   }
+}
+
+/**
+ * A unary plus hides a parameter's value from the planner. Where it has looked at one, as for a limit or a partial
+ * index, SQLite compiles the statement again at every use, which takes ten times as long as a small query.
+ */
+function withOpaqueParameters(sql: string): string {
+  return sql.replace(/'[^']*'|\?|:\w+/g, (token) => (token.startsWith("'") ? token : `+${token}`));
 }
 
 function identityOf(path: string): string | null {

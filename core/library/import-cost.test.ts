@@ -3,6 +3,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { SESSION, transcriptIn } from '#testing/claude-transcript.ts';
 import { event, rootWith, turn } from '#testing/codex.ts';
 import { scratchEngine } from '#testing/engine.ts';
+import { allHits } from '#testing/library-contents.ts';
 import { scratchFolder } from '#testing/scratch.ts';
 import { line, say, scriptedEngine } from '#testing/scripted-source.ts';
 import { seededText } from '#testing/seeded-text.ts';
@@ -108,4 +109,22 @@ test('a step of a transcript costs a bounded number of statements', async () => 
   await imported(root);
   const count = statements.reduce((sum, spy) => sum + spy.mock.calls.length, 0);
   expect(count / (sessions * steps)).toBeLessThan(10);
+});
+
+test('no statement is compiled again when it is used again', async () => {
+  const { engine, feed } = await scriptedEngine();
+  const checkpoints = line(3, (index) => ({ parts: [{ key: 'a', items: [say(`Otter ${index}`)] }] }));
+  async function importAndRead(nativeId) {
+    await feed({ ref: { nativeId }, checkpoints });
+    await engine.call('checkpoints.list', { sessionId: nativeId });
+    await engine.call('context.summary', { id: nativeId });
+    return allHits(engine, { text: 'otter' });
+  }
+  await importAndRead('first');
+  // better-sqlite3 builds a function for a statement's rows whenever SQLite has compiled it.
+  const compiled = vi.fn(Function);
+  vi.stubGlobal('Function', compiled);
+  onTestFinished(() => void vi.unstubAllGlobals());
+  expect(await importAndRead('second')).toHaveLength(6);
+  expect(compiled.mock.calls).toEqual([]);
 });

@@ -3,15 +3,12 @@ import type { CheckpointBody } from '../contract/updates.ts';
 import type { CheckpointRow, PartRow, RevisionRow } from '../history-schema.ts';
 import type { Library } from '../library.ts';
 
-/** They are sorted here, because setting up SQLite's sorter takes ten times as long as the query. */
 export function readParts({ history }: Library, session: number, checkpoint: number): PartRow[] {
-  return history
-    .all<PartRow>(
-      'SELECT * FROM parts WHERE session = ? AND checkpoint = ? ORDER BY name',
-      session,
-      checkpoint,
-    )
-    .sort((left, right) => left.sortOrder - right.sortOrder);
+  return history.all(
+    'SELECT * FROM parts WHERE session = ? AND checkpoint = ? ORDER BY sortOrder, name',
+    session,
+    checkpoint,
+  );
 }
 
 export function readPartItems({ content }: Library, part: PartRow): Item[] {
@@ -30,11 +27,9 @@ export function readBody({ content }: Library, checkpoint: Pick<CheckpointRow, '
 }
 
 export function readRevisions({ history }: Library, { session, key }: CheckpointRow): RevisionRow[] {
-  return history
-    .all<RevisionRow>(
-      'SELECT * FROM revisions WHERE session = ? AND checkpoint = ? ORDER BY name, native',
-      session,
-      key,
-    )
-    .sort((left, right) => left.replacedAt - right.replacedAt);
+  return history.all(
+    'SELECT * FROM revisions WHERE session = ? AND checkpoint = ? ORDER BY replacedAt, name, native',
+    session,
+    key,
+  );
 }
