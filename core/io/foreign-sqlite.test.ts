@@ -1,4 +1,4 @@
-import { chmodSync, copyFileSync, readdirSync, renameSync } from 'node:fs';
+import { chmodSync, copyFileSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
@@ -42,6 +42,14 @@ test('a file that was replaced is opened afresh', () => {
   news();
   renameSync(second.name, first.name);
   expect(news()).toEqual([2]);
+});
+
+test('a copy that is put over the file is read, though nothing was committed', () => {
+  const [first, second] = [storeHolding(1).close(), storeHolding(2).close()];
+  const { news } = follow(first.name);
+  news();
+  writeFileSync(first.name, readFileSync(second.name));
+  expect([news(), news()]).toEqual([[2], []]);
 });
 
 test('a write is whole or not at all, and never makes a store that was not there', () => {

@@ -6,8 +6,11 @@ import { codeOf } from '#shared/errors.ts';
 import { LIMITS, tooLarge } from '#shared/limits.ts';
 import { onFile } from './file-errors.ts';
 import { stampFile } from './file-stamp.ts';
+import { realPath } from './real-path.ts';
 
 const LOCK_WAIT_MS = 3000;
+/** Two writes within one tick of a file system's clock leave the same times. FAT's tick is two seconds. */
+const LONGEST_TICK_MS = 3000;
 
 interface Connection {
   db: Database.Database;
@@ -55,11 +58,22 @@ function open(path: string): Connection {
   }
 }
 
+/**
+ * A stamp that any later commit changes, or null where the files cannot vouch for that. A commit is written to
+ * the -wal before it can be read, so a -wal that has anything in it says nothing of what a reader has seen.
+ */
+export function stampAtRest(path: string): string | null {
+  // The -wal is looked at first, because SQLite empties it only after it has written the file.
+  if (stampFile(`${realPath(path)}-wal`)?.size) return null;
+  const file = stampFile(path);
+  return file && Date.now() - statSync(path).ctimeMs > LONGEST_TICK_MS ? file.stamp : null;
+}
+
 /** A read-only view of another program's database, which survives the file being replaced. */
 export class ForeignDatabase {
   readonly #path: string;
   #connection: Connection | null = null;
-  #versionRead: unknown = null;
+  #lastRead: { version: unknown; stamp: string | undefined } | null = null;
 
   constructor(path: string) {
     this.#path = path;
@@ -78,15 +92,21 @@ export class ForeignDatabase {
     return db.transaction(read)(db);
   }
 
-  /** Runs `read` on one consistent snapshot, unless nothing was committed since it last ran to its end. */
+  /** Runs `read` on one consistent snapshot, unless nothing has changed since it last ran to its end. */
   *readIfChanged<Value>(read: (db: Database.Database) => Iterable<Value>): Generator<Value> {
+    const stamp = stampFile(this.#path)?.stamp;
     const db = this.#connect();
     const version = db.pragma('data_version', { simple: true });
-    if (version === this.#versionRead) return;
+    if (this.#lastRead && version === this.#lastRead.version) {
+      if (stamp === this.#lastRead.stamp) return;
+      // The file was written without a commit, as when a copy is put over it, and SQLite still has its old pages.
+      this.close();
+      return yield* this.readIfChanged(read);
+    }
     db.exec('BEGIN');
     try {
       yield* read(db);
-      this.#versionRead = version;
+      this.#lastRead = { version, stamp };
     } finally {
       if (db.inTransaction) db.exec('ROLLBACK');
     }
@@ -96,7 +116,7 @@ export class ForeignDatabase {
     this.#connection?.db.close();
     if (this.#connection?.copy) rmSync(this.#connection.copy, { recursive: true });
     this.#connection = null;
-    this.#versionRead = null;
+    this.#lastRead = null;
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import { createXXHash128, type IHasher } from 'hash-wasm';
 import { stampFile } from '#core/io/file-stamp.ts';
-import { ForeignDatabase, tablesOf } from '#core/io/foreign-sqlite.ts';
+import { ForeignDatabase, stampAtRest, tablesOf } from '#core/io/foreign-sqlite.ts';
 import type { Earlier } from '#core/library/contract/history.ts';
 import type { Batch } from '#core/library/contract/updates.ts';
 import { StepbackError } from '#shared/errors.ts';
@@ -14,10 +14,16 @@ import { deletedThreads, fingerprintIn, readCursor, threadBatches } from '../dec
 import { schemaFault } from './schema.ts';
 import { measureThreads, summariseThreads, threadOpener } from './thread.ts';
 
+/** Its cursor is the stamp that the file had when every thread was last compared with its own cursor. */
+const WHOLE_FILE = '\u0001file';
+/** Fewer are compared in about 20 ms, which is not worth a write to the library. */
+const THREADS_WORTH_A_STAMP = 1000;
+
 export class SaverReader implements StoreReader {
   readonly #path: string;
   readonly #database: ForeignDatabase;
   #xxh3: IHasher | null = null;
+  #isFirstPass = true;
   #connectionRead: Database | null = null;
   /** A live run's last steps stay decoded between passes. */
   #live: { threadId: string; snapshots: Snapshots } | null = null;
@@ -28,19 +34,33 @@ export class SaverReader implements StoreReader {
   }
 
   async *read(context: ReadContext): AsyncGenerator<Batch> {
+    const { cursors } = context;
+    // Only a first pass opens its connection after the stamp, and so cannot see anything older.
+    const stamp = this.#isFirstPass ? stampAtRest(this.#path) : null;
+    this.#isFirstPass = false;
+    if (stamp !== null && stamp === cursors.get(WHOLE_FILE)) return;
+
     const xxh3 = (this.#xxh3 ??= await createXXHash128());
+    for (const batch of this.#readChanges(stamp, context, xxh3)) {
+      // An old stamp can fit again, as when a folder is moved back, so it goes before any thread's cursor moves.
+      if (cursors.has(WHOLE_FILE)) yield { unit: WHOLE_FILE, cursor: null };
+      yield batch;
+    }
+  }
+
+  *#readChanges(stamp: string | null, context: ReadContext, xxh3: IHasher): Generator<Batch> {
     if (!stampFile(this.#path)) {
       this.close();
       yield* deletedThreads(this.#path, context.cursors, new Set());
     }
-    yield* this.#database.readIfChanged((db) => this.#readThreads(db, context, xxh3));
+    yield* this.#database.readIfChanged((db) => this.#readThreads(db, stamp, context, xxh3));
   }
 
   async *replay(context: ReadContext, earlier: Earlier): AsyncGenerator<Batch> {
     yield* keptThreadBatches(this.#path, await createXXHash128(), context, earlier);
   }
 
-  *#readThreads(db: Database, context: ReadContext, xxh3: IHasher): Generator<Batch> {
+  *#readThreads(db: Database, stamp: string | null, context: ReadContext, xxh3: IHasher): Generator<Batch> {
     const tables = tablesOf(db);
     const fault = schemaFault(tables);
     // A saver makes its tables when it first saves.
@@ -51,9 +71,10 @@ export class SaverReader implements StoreReader {
 
     if (db !== this.#connectionRead) this.#live = null;
     if (threads.length === 0) return;
-    // The keys miss a row that was edited in place, which no saver does, and a lookalike file.
+    // The keys miss a row that was edited in place, which no saver does, and another file with the same keys.
     const sizes = context.changed === null || db !== this.#connectionRead ? measureThreads(db) : null;
     const open = threadOpener(db);
+    let isAllRead = true;
     for (const [index, { id, keys }] of threads.entries()) {
       const stored = context.cursors.get(id);
       const read = asString(fingerprintIn(stored));
@@ -72,8 +93,12 @@ export class SaverReader implements StoreReader {
         progress,
       });
       progress(1);
+      // A thread without a root checkpoint is looked at each time, since it becomes a problem as it ages.
+      isAllRead &&= fingerprintIn(context.cursors.get(id)) === fingerprint;
     }
     this.#connectionRead = db;
+    if (stamp !== null && isAllRead && threads.length >= THREADS_WORTH_A_STAMP)
+      yield { unit: WHOLE_FILE, cursor: stamp };
   }
 
   #snapshotsOf(thread: Thread): Snapshots {
