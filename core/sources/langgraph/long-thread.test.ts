@@ -112,3 +112,17 @@ test('a thread read turn by turn equals one read at once', async () => {
   await late.call('stores.add', { paths: [path] });
   expect(await libraryContents(following)).toEqual(await libraryContents(late));
 });
+
+test('a step parses what it adds, and each of its values only once', async () => {
+  const steps = 40;
+  const { path } = await threadOf(steps);
+  const reader = langgraph.open(path);
+  onTestFinished(() => reader.close());
+  const parse = vi.spyOn(JSON, 'parse');
+  onTestFinished(() => parse.mockRestore());
+  await Array.fromAsync(reader.read({ cursors: new Map(), changed: null, progress() {} }));
+  const texts = parse.mock.calls.map(([text]) => text);
+  // Its message is in its body and in one write. It also has its metadata, and the write that leads on.
+  expect(texts.length).toBeLessThanOrEqual(4 * (steps + 2));
+  expect(texts.join('').length / steps).toBeLessThan(3 * STEP_BYTES);
+});

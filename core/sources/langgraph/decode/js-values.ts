@@ -18,8 +18,15 @@ function isUndefined(value: Json): boolean {
 }
 
 function plainObject(object: JsonObject): JsonObject {
-  const defined = Object.entries(object).filter(([, value]) => !isUndefined(value));
-  return Object.fromEntries(defined.map(([key, value]) => [key, plain(value)]));
+  // A spread copy has every key as its own, so assigning to `__proto__` sets no prototype.
+  const copy = { ...object };
+  for (const key in copy) {
+    const value = copy[key];
+    if (typeof value !== 'object' || value === null) continue;
+    if (isUndefined(value)) delete copy[key];
+    else copy[key] = plain(value);
+  }
+  return copy;
 }
 
 function plainInstance(record: JsonObject): Json {

@@ -8,6 +8,7 @@ import {
   type Json,
   type JsonObject,
 } from '#shared/json.ts';
+import { remembered } from './remembered.ts';
 
 export type Role = 'user' | 'assistant' | 'system' | 'tool' | 'remove';
 
@@ -46,21 +47,18 @@ function roleOf(fields: JsonObject): Role | undefined {
   return role === 'remove' || 'content' in fields || 'tool_calls' in fields ? role : undefined;
 }
 
-const parsed = new WeakMap<object, Message>();
-
-/** Gives the same object for the same value, which makes two conversations quick to compare. */
-export function asMessage(value: Json): Message | null {
-  if (typeof value !== 'object' || value === null) return null;
-  const known = parsed.get(value);
-  if (known) return known;
+const messageIn = remembered((value: Extract<Json, object>): Message | null => {
   const isPair = Array.isArray(value) && value.length === 2;
   const fields = isPair ? { role: value[0] ?? null, content: value[1] ?? null } : asObject(value);
   const role = roleOf(fields);
   if (!role) return null;
   const key = asString(fields.id) || `~${hash('sha1', JSON.stringify(fields), 'base64url').slice(0, 16)}`;
-  const message = { key, role, fields };
-  parsed.set(value, message);
-  return message;
+  return { key, role, fields };
+});
+
+/** Gives the same object for the same value, which makes two conversations quick to compare. */
+export function asMessage(value: Json): Message | null {
+  return typeof value === 'object' && value !== null ? messageIn(value) : null;
 }
 
 export function hasId({ fields }: Message): boolean {

@@ -38,9 +38,6 @@ export interface Host {
   namespace: string;
 }
 
-/** One step can run a thousand subgraphs, and each of their steps asks for its tasks. */
-const knownTasks = new WeakMap<Snapshot, Map<string, Task>>();
-
 /** Null where the store does not say, as for a function's `task` or `entrypoint`. */
 function hostOf(inner: Snapshot, snapshots: Snapshots, xxh3: IHasher): Host | null {
   const { id, namespace, metadata } = inner;
@@ -48,9 +45,7 @@ function hostOf(inner: Snapshot, snapshots: Snapshots, xxh3: IHasher): Host | nu
   if (!snapshot) return null;
   const levels = levelsOf(namespace);
   const level = levels.at(-1);
-  const tasks = knownTasks.get(snapshot) ?? tasksById(snapshot, xxh3);
-  knownTasks.set(snapshot, tasks);
-  const [found, another] = [...tasks].filter(([taskId, { node }]) =>
+  const [found, another] = [...tasksById(snapshot, xxh3)].filter(([taskId, { node }]) =>
     level?.taskId === undefined ? node === level?.node : taskId === level.taskId,
   );
   if (!found || another || levelsOf(snapshot.namespace).length !== levels.length - 1) return null;

@@ -11,9 +11,10 @@ import { LRUCache } from 'lru-cache';
 import { applyMessageWrites, applyWrites, writtenTo } from './delta.ts';
 import { asConversation, messagesWithin, type Message } from './messages.ts';
 import { DELTA_SNAPSHOT } from './plain.ts';
+import { remembered } from './remembered.ts';
 import { START, timeOfId, type CheckpointRow, type Rows } from './rows.ts';
 import { isRoutingChannel, tasksOf, type Schedule } from './tasks.ts';
-import { BodyDecoder, decodeValue, languageOf } from './values.ts';
+import { BodyDecoder, decodeValue, languageOf, type Decoded } from './values.ts';
 
 const USUAL_CHANNEL = 'messages';
 const KEPT = 12;
@@ -38,8 +39,12 @@ export interface Snapshot extends Schedule {
   deltaChannels: string[];
 }
 
+export const decodeMetadata = remembered((row: CheckpointRow): Decoded =>
+  decodeValue({ type: 'json', bytes: row.metadata }),
+);
+
 export function metadataOf(row: CheckpointRow): JsonObject {
-  return asObject(decodeValue({ type: 'json', bytes: row.metadata }).value);
+  return asObject(decodeMetadata(row).value);
 }
 
 function findConversation(channels: JsonObject): [string, Message[]] | null {

@@ -14,7 +14,7 @@ import type { Outline } from './outline.ts';
 import { recordParts } from './records.ts';
 import { usageUpdates } from './responses.ts';
 import { isQuestionOrAnswer, SENDS, timeOfId } from './rows.ts';
-import type { Snapshot, Snapshots } from './snapshots.ts';
+import { decodeMetadata, type Snapshot, type Snapshots } from './snapshots.ts';
 import {
   answerEvents,
   event,
@@ -102,7 +102,7 @@ function unreadableRows({ row, unreadable }: Snapshot): string[] {
       ? []
       : [`The write to "${write.channel}" on checkpoint ${row.id} cannot be read: ${cause}.`];
   });
-  const metadata = decodeValue({ type: 'json', bytes: row.metadata }).unreadable;
+  const metadata = decodeMetadata(row).unreadable;
   if (metadata && row.metadata.length > 0)
     problems.push(`The metadata of checkpoint ${row.id} cannot be read: ${metadata}.`);
   return problems;

@@ -1,6 +1,7 @@
 import type { IHasher } from 'hash-wasm';
 import { v5 as uuidV5, validate as isUuid } from 'uuid';
 import { asArray, asObject, asString, type Json, type JsonObject } from '#shared/json.ts';
+import { remembered } from './remembered.ts';
 import { SENDS, START } from './rows.ts';
 import type { Language } from './values.ts';
 
@@ -68,7 +69,7 @@ function pythonTriggers({ node, trigger }: Task, versions: JsonObject): string {
 }
 
 /** Writes name their task only by its id, so this works out each task's id as the library does. */
-export function tasksById(schedule: Schedule, xxh3: IHasher): Map<string, Task> {
+export const tasksById = remembered((schedule: Schedule, xxh3: IHasher): ReadonlyMap<string, Task> => {
   const { id, namespace, language, step, tasks, versions } = schedule;
   if (!isUuid(id)) return new Map();
   const idOf = (task: Task): string => {
@@ -90,7 +91,7 @@ export function tasksById(schedule: Schedule, xxh3: IHasher): Map<string, Task> 
       .replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
   };
   return new Map(tasks.map((task) => [task.id ?? idOf(task), task]));
-}
+});
 
 export function taskNames(schedule: Schedule, xxh3: IHasher): Map<string, string> {
   return new Map([...tasksById(schedule, xxh3)].map(([id, { node }]) => [id, node]));

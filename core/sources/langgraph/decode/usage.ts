@@ -4,6 +4,7 @@ import { asArray, asNumber, asObject, asString, type Json, type JsonObject } fro
 import { totalTokens, type Billing, type Usage } from '#shared/model/usage.ts';
 import { cacheLifetimeIn } from '../../kit/responses-usage.ts';
 import type { Message } from './messages.ts';
+import { remembered } from './remembered.ts';
 import { combined, count, providerCounts, reconciled, standardCounts, type Counts } from './token-counts.ts';
 
 /** One model's share of a response. */
@@ -71,7 +72,7 @@ function charge(counts: Counts, model: string | null, terms: Billing, thinksApar
 }
 
 /** What a message was billed for, its own model first. Empty unless it is a response that records its tokens. */
-export function chargesOf(message: Message): Charge[] {
+export const chargesOf = remembered((message: Message): readonly Charge[] => {
   if (message.role !== 'assistant') return [];
   const metadata = metadataOf(message);
   const sent = asObject(
@@ -119,4 +120,4 @@ export function chargesOf(message: Message): Charge[] {
   const ranOthers = blocks.some(({ type }) => type === 'advisor_tool_result' || type === 'compaction');
   if (ranOthers && others.length === 0) own.doubt ??= 'lower-bound';
   return [own, ...others.map((other) => ({ ...other, aside: true }))];
-}
+});

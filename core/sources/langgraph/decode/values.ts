@@ -4,6 +4,7 @@ import { LimitError, LIMITS, tooLarge } from '#shared/limits.ts';
 import { decodeJs, JsBodyDecoder } from './js-values.ts';
 import { plainBytes } from './plain.ts';
 import { decodePython, PythonBodyDecoder } from './python-values.ts';
+import { remembered } from './remembered.ts';
 import { TOO_LARGE, type Encoded } from './rows.ts';
 
 export type Language = 'javascript' | 'python';
@@ -34,7 +35,7 @@ function attempt(type: string, decode: () => Json): Decoded {
 }
 
 /** A stored value as plain JSON, alike for both languages: a message is its fields, with a `type`. */
-export function decodeValue({ type, bytes }: Encoded): Decoded {
+export const decodeValue = remembered(({ type, bytes }: Encoded): Decoded => {
   switch (type) {
     case null:
     case 'json':
@@ -55,7 +56,7 @@ export function decodeValue({ type, bytes }: Encoded): Decoded {
         unreadable: type.includes('+') ? `it is encrypted (${type})` : `its encoding, "${type}", is unknown`,
       };
   }
-}
+});
 
 /** Decodes checkpoint bodies, fastest when each follows its parent. */
 export class BodyDecoder {
