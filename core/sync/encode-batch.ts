@@ -32,6 +32,8 @@ export interface EncodedBatch extends Omit<Batch, 'cursor' | 'sessions'> {
   bytes: number;
   /** Those of them that are not packed yet, which another thread would need a copy of. */
   looseBytes: number;
+  /** An agent waits on a question in it. */
+  asks: boolean;
 }
 
 interface Rows<Held> {
@@ -88,5 +90,6 @@ export function encodeBatch({ cursor, sessions = [], ...rest }: Batch, packer: P
   const looseBytes = parcels
     .flatMap(({ cargo }) => cargo)
     .reduce((sum, piece) => sum + ('data' in piece ? 0 : piece.length), 0);
-  return { ...rest, cursor: JSON.stringify(cursor), sessions: parcels, bytes, looseBytes };
+  const asks = sessions.some(({ requests }) => requests?.length);
+  return { ...rest, cursor: JSON.stringify(cursor), sessions: parcels, bytes, looseBytes, asks };
 }
