@@ -3,9 +3,10 @@ import { asArray, asNumber, asObject, asString, parseJson, type Json } from '#sh
 import { LIMITS, tooDeep } from '#shared/limits.ts';
 import { DELTA_SNAPSHOT, plainBytes, plainMap } from './plain.ts';
 
+// The codes of LangGraph's extensions. Those below 6 are objects, each with its module and class.
 const METHOD_CALL = 3;
 const NUMPY_ARRAY = 6;
-const SNAPSHOT = 7;
+export const DELTA_SNAPSHOT_CODE = 7;
 
 /** Left packed until it is needed, since most of a body's messages were in the body before. */
 class Extension {
@@ -18,7 +19,7 @@ class Extension {
   }
 }
 
-for (let code = 0; code <= SNAPSHOT; code++) {
+for (let code = 0; code <= DELTA_SNAPSHOT_CODE; code++) {
   addExtension({ type: code, unpack: (payload: Uint8Array) => new Extension(code, payload) });
 }
 
@@ -61,7 +62,7 @@ export function plainPythonInstance(module: string, name: string, argument: Json
 
 function plainExtension({ code, payload }: Extension, depth: number): Json {
   const content = plain(unpack(payload), depth);
-  if (code === SNAPSHOT) return { [DELTA_SNAPSHOT]: content };
+  if (code === DELTA_SNAPSHOT_CODE) return { [DELTA_SNAPSHOT]: content };
   const [first = null, second = null, third = null, fourth = null] = asArray(content);
   if (code === NUMPY_ARRAY) return { dtype: first, shape: second, order: third, data: fourth };
   return plainPythonInstance(asString(first) ?? '', asString(second) ?? '', third);

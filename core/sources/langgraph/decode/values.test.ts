@@ -41,6 +41,11 @@ test('a Python dict may have the key __proto__', () => {
   expect(JSON.stringify(value)).toBe('{"__proto__":{"a":1}}');
 });
 
+test('a JavaScript object may have it too', () => {
+  const bytes = Buffer.from('{"__proto__":{"a":1,"b":{"lc":2,"type":"undefined"}}}');
+  expect(JSON.stringify(decodeValue({ type: 'json', bytes }).value)).toBe('{"__proto__":{"a":1}}');
+});
+
 test.each([0, 1, 20])('an answer after %i of Python’s keeps them, and its own numbers', (count) => {
   const earlier = Array.from({ length: count }, (_, index) => `answer ${index}`);
   const answer = parseJson('{"id":9223372036854775807,"less":-3,"share":0.5,"text":["é",null,true]}');

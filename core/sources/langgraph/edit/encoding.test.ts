@@ -1,11 +1,11 @@
 import * as fc from 'fast-check';
 import { pack } from 'msgpackr';
 import { describe, expect, test } from 'vitest';
+import { packArray, packExtension, packMap, valuesIn } from '#core/io/msgpack.ts';
 import { parseJson } from '#shared/json.ts';
 import { asMessage } from '../decode/messages.ts';
 import { putValue } from './encoding.ts';
 import { jsEncoding } from './js-encoding.ts';
-import { packArray, packExtension, packMap, valuesIn } from './msgpack-spans.ts';
 import { putMessage } from './put-message.ts';
 import { pythonEncoding } from './python-encoding.ts';
 

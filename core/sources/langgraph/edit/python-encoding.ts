@@ -1,15 +1,22 @@
-import { pack } from 'msgpackr';
 import { z } from 'zod';
-import { asArray, asObject, asString, isExactNumber, isJsonObject, type Json } from '#shared/json.ts';
+import {
+  FLOAT_64,
+  headerAt,
+  packArray,
+  packExtension,
+  packFloat,
+  packJson,
+  packMap,
+  pairsIn,
+  valuesIn,
+} from '#core/io/msgpack.ts';
+import { asArray, asNumber, asObject, asString, isJsonObject, type Json } from '#shared/json.ts';
 import { DELTA_SNAPSHOT } from '../decode/plain.ts';
-import { decodePython as read } from '../decode/python-values.ts';
+import { decodePython as read, DELTA_SNAPSHOT_CODE } from '../decode/python-values.ts';
 import { asSet, refuse, type Encoding, type Shape } from './encoding.ts';
-import { headerAt, packArray, packExtension, packMap, valuesIn } from './msgpack-spans.ts';
 
 /** The extension codes of a dataclass or named tuple, and of pydantic 1 and 2. */
 const WITH_FIELDS = [2, 4, 5];
-const DELTA = 7;
-const FLOAT = 0xcb;
 
 const DATETIME = z.iso.datetime({ offset: true, local: true });
 
@@ -48,7 +55,7 @@ function sameFields(name: string, fields: Json): (value: Json) => Json {
 }
 
 function extensionShape(code: number, payload: Buffer): Shape<Buffer> {
-  if (code === DELTA) {
+  if (code === DELTA_SNAPSHOT_CODE) {
     const toInner = (value: Json): Json => asObject(value)[DELTA_SNAPSHOT] ?? null;
     return { kind: 'instance', inner: payload, toInner, with: (inner) => packExtension(code, inner) };
   }
@@ -69,12 +76,11 @@ function extensionShape(code: number, payload: Buffer): Shape<Buffer> {
     : { kind: 'sealed', name: `a Python ${className}` };
 }
 
-function mapShape(values: Buffer[]): Shape<Buffer> {
+function mapShape(pairs: [Buffer, Buffer][]): Shape<Buffer> {
   const keys = new Map<string, Buffer>();
   const entries = new Map<string, Buffer>();
   let allText = true;
-  for (let index = 0; index < values.length; index += 2) {
-    const [key, entry] = values.slice(index, index + 2) as [Buffer, Buffer];
+  for (const [key, entry] of pairs) {
     const shown = read(key);
     allText &&= typeof shown === 'string';
     const name = asString(shown) ?? JSON.stringify(shown);
@@ -94,30 +100,16 @@ function mapShape(values: Buffer[]): Shape<Buffer> {
 function open(raw: Buffer): Shape<Buffer> {
   const { kind, start } = headerAt(raw);
   if (kind === 'array') return { kind: 'list', items: valuesIn(raw), with: packArray };
-  if (kind === 'map') return mapShape(valuesIn(raw));
+  if (kind === 'map') return mapShape(pairsIn(raw));
   if (kind === 'extension') return extensionShape(raw.readUInt8(start), raw.subarray(start + 1));
   return kind === 'binary' ? { kind: 'sealed', name: 'bytes' } : { kind: 'plain' };
 }
 
-/** A float stays a float, though JSON spells 2.0 as 2. */
-function writeNumber(spelling: string, like: Buffer | undefined): Buffer {
-  const bytes = Buffer.alloc(9);
-  if (like?.[0] === FLOAT || !/^-?\d+$/.test(spelling)) {
-    bytes.writeDoubleBE(Number(spelling), bytes.writeUInt8(FLOAT));
-    return bytes;
-  }
-  const whole = BigInt(spelling);
-  if (whole < -(2n ** 63n) || whole >= 2n ** 64n) refuse('LangGraph stores no integer beyond 64 bits');
-  bytes.writeBigUInt64BE(BigInt.asUintN(64, whole), bytes.writeUInt8(whole < 0n ? 0xd3 : 0xcf));
-  return bytes;
-}
-
 function write(value: Json, like?: Buffer): Buffer {
-  if (typeof value === 'number' || isExactNumber(value)) return writeNumber(JSON.stringify(value), like);
-  if (Array.isArray(value)) return packArray(value.map((item) => write(item)));
-  if (isJsonObject(value))
-    return packMap(Object.entries(value).map(([key, entry]) => [write(key), write(entry)]));
-  return Buffer.from(pack(value));
+  const number = asNumber(value);
+  // A float stays a float, though JSON writes 2.0 as 2.
+  if (number !== undefined && like?.[0] === FLOAT_64) return packFloat(number);
+  return packJson(value, () => refuse('LangGraph stores no integer beyond 64 bits'));
 }
 
 /** The MessagePack of LangGraph for Python. */

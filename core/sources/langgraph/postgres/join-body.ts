@@ -1,10 +1,10 @@
 // Postgres keeps a checkpoint's values apart from it, once for each version. Put together, they are the body
 // that the SQLite saver writes, which the decoder, the edits and the exports all work on.
 import { Packr } from 'msgpackr';
+import { packMap } from '#core/io/msgpack.ts';
 import { asObject, asString, parseForeignJson, type Json, type JsonObject } from '#shared/json.ts';
 import { TOO_LARGE, type Encoded } from '../decode/rows.ts';
 import { languageOf } from '../decode/values.ts';
-import { packMap } from '../edit/msgpack-spans.ts';
 import { pythonEncoding } from '../edit/python-encoding.ts';
 
 const packer = new Packr({ useRecords: false, variableMapSize: true });

@@ -1,15 +1,13 @@
 // The inverse of `joinBody`, for the checkpoints of a new thread.
 import { hash, randomInt } from 'node:crypto';
 import { membersOf, spanAt } from '#core/io/json-spans.ts';
+import { headerAt, pairsIn } from '#core/io/msgpack.ts';
 import { StepbackError } from '#shared/errors.ts';
 import { asObject, asString, parseJson, sameJson, type Json, type JsonObject } from '#shared/json.ts';
-import { decodePython } from '../decode/python-values.ts';
+import { decodePython, DELTA_SNAPSHOT_CODE } from '../decode/python-values.ts';
 import type { CheckpointRow } from '../decode/rows.ts';
 import { decodeValue } from '../decode/values.ts';
-import { headerAt, valuesIn } from '../edit/msgpack-spans.ts';
 import { versionText } from './join-body.ts';
-
-const DELTA_SNAPSHOT = 7;
 
 interface Value {
   channel: string;
@@ -32,20 +30,16 @@ export interface NewBlob {
 }
 
 function entriesIn(map: Buffer): [string, Buffer][] {
-  const values = valuesIn(map);
-  return values.flatMap((value, index): [string, Buffer][] =>
-    index % 2 === 0 ? [] : [[asString(decodePython(values[index - 1] as Buffer)) ?? '', value]],
-  );
+  return pairsIn(map).map(([key, value]) => [asString(decodePython(key)) ?? '', value]);
 }
 
 /** A number goes into a blob, since JSON would lose whether it is a float. JSONB takes no NUL. */
 function pythonValue([channel, bytes]: [string, Buffer]): Value {
   const { kind, start } = headerAt(bytes);
-  if (kind === 'extension' && bytes[start] === DELTA_SNAPSHOT)
+  if (kind === 'extension' && bytes[start] === DELTA_SNAPSHOT_CODE)
     return { channel, bytes, inline: true, isBlob: true };
-  const isFloat = bytes[0] === 0xca || bytes[0] === 0xcb;
-  const value = kind === 'other' && !isFloat ? decodePython(bytes) : undefined;
-  const fits = value === null || typeof value === 'boolean' || asString(value)?.includes('\0') === false;
+  const value = kind === 'text' || kind === 'constant' ? decodePython(bytes) : undefined;
+  const fits = value !== undefined && !asString(value)?.includes('\0');
   return fits ? { channel, bytes, inline: value, isBlob: false } : { channel, bytes, isBlob: true };
 }
 
