@@ -6,7 +6,7 @@ import { readUpdates } from '#testing/langgraph-turns.ts';
 import { copyFixture } from '#testing/scratch.ts';
 import { asMessage } from './decode/messages.ts';
 import { Snapshots } from './decode/snapshots.ts';
-import { chargesOf } from './decode/usage.ts';
+import { chargesOf } from './usage/charges.ts';
 import { openThread } from './sqlite/thread.ts';
 
 async function reportOf(fixture: string) {

@@ -15,7 +15,7 @@ export function enclosingIds(id: string, namespace: string, metadata: JsonObject
 }
 
 /** One level of a namespace. */
-export interface Level {
+export interface NamespaceLevel {
   node: string;
   /** Absent for a subgraph with `checkpointer=True`, which has one namespace for all its runs. */
   taskId: string | undefined;
@@ -23,14 +23,14 @@ export interface Level {
   count: number;
 }
 
-export function levelsOf(namespace: string): Level[] {
+export function levelsOf(namespace: string): NamespaceLevel[] {
   return [...namespace.matchAll(/([^:|]+)(?::([^|]+))?(?:\|(\d+)(?=\||$))?/g)].map(
     ([, node = '', taskId, count = 0]) => ({ node, taskId, count: Number(count) }),
   );
 }
 
 /** The task that runs a subgraph, and the checkpoint that it runs from. */
-export interface Host {
+export interface HostTask {
   snapshot: Snapshot;
   taskId: string;
   task: Task;
@@ -39,7 +39,7 @@ export interface Host {
 }
 
 /** Null where the store does not say, as for a function's `task` or `entrypoint`. */
-function hostOf(inner: Snapshot, snapshots: Snapshots, xxh3: IHasher): Host | null {
+function hostOf(inner: Snapshot, snapshots: Snapshots, xxh3: IHasher): HostTask | null {
   const { id, namespace, metadata } = inner;
   const snapshot = snapshots.get(enclosingIds(id, namespace, metadata).at(-1));
   if (!snapshot) return null;
@@ -53,7 +53,7 @@ function hostOf(inner: Snapshot, snapshots: Snapshots, xxh3: IHasher): Host | nu
 }
 
 /** Outermost first: none for the root graph, and null if any is not known. */
-export function hostsOf(inner: Snapshot, snapshots: Snapshots, xxh3: IHasher): Host[] | null {
+export function hostsOf(inner: Snapshot, snapshots: Snapshots, xxh3: IHasher): HostTask[] | null {
   if (inner.namespace === '') return [];
   const host = hostOf(inner, snapshots, xxh3);
   const outer = host && hostsOf(host.snapshot, snapshots, xxh3);
@@ -61,7 +61,7 @@ export function hostsOf(inner: Snapshot, snapshots: Snapshots, xxh3: IHasher): H
 }
 
 /** The one tool call that a task runs, if it has just one. */
-function callRunBy({ snapshot, task }: Host): ToolCall | undefined {
+function callRunBy({ snapshot, task }: HostTask): ToolCall | undefined {
   const open = openCalls(snapshot.messages);
   const { lg_tool_call: inJs, tool_call: inPython } = asObject(task.sent);
   const sent = asArray(task.sent).length > 0 ? asArray(task.sent) : [inJs ?? inPython];
@@ -71,7 +71,7 @@ function callRunBy({ snapshot, task }: Host): ToolCall | undefined {
 }
 
 /** A subgraph's path in words. One that a tool runs is a subagent, which has a better name than its node. */
-export function subgraphName(inner: Snapshot, hosts: Host[] | null): string | null {
+export function subgraphName(inner: Snapshot, hosts: HostTask[] | null): string | null {
   const names = levelsOf(inner.namespace).map(({ node }, index) => {
     const host = hosts?.[index];
     const call = host && callRunBy(host);

@@ -1,4 +1,5 @@
 import { asArray, asObject, asString, isJsonObject, type Json } from '#shared/json.ts';
+import { writtenMessages, type Message } from './messages.ts';
 import { ERROR, INTERRUPT, isOutput, NO_TASK, RESUME, type WriteRow } from './rows.ts';
 import { decodeValue } from './values.ts';
 
@@ -15,7 +16,7 @@ export interface Interrupt {
 }
 
 /** What one task has written on a checkpoint. */
-export interface Outcome {
+export interface TaskOutcome {
   taskId: string;
   outputs: WriteRow[];
   interrupts: Interrupt[];
@@ -50,7 +51,7 @@ function errorText(row: WriteRow): string {
   return [asString(value.name), asString(value.message)].filter(Boolean).join(': ') || JSON.stringify(value);
 }
 
-export function outcomeOf(taskId: string, writes: WriteRow[]): Outcome {
+export function outcomeOf(taskId: string, writes: WriteRow[]): TaskOutcome {
   const rows = writes.filter((write) => write.taskId === taskId);
   const resume = rows.findLast(({ channel }) => channel === RESUME);
   // A later attempt leaves the error's row behind.
@@ -65,12 +66,23 @@ export function outcomeOf(taskId: string, writes: WriteRow[]): Outcome {
   };
 }
 
-export function outcomesOf(writes: WriteRow[]): Outcome[] {
+export function outcomesOf(writes: WriteRow[]): TaskOutcome[] {
   return [...Map.groupBy(writes, ({ taskId }) => taskId)]
     .filter(([taskId]) => taskId !== NO_TASK)
     .map(([taskId, rows]) => outcomeOf(taskId, rows));
 }
 
-export function isFinished({ outputs }: Outcome): boolean {
+export function isFinished({ outputs }: TaskOutcome): boolean {
   return outputs.length > 0;
+}
+
+/** What the finished tasks of a paused step have added. It joins the state when the rest have finished. */
+export function finishedMessages(outcomes: TaskOutcome[], channel: string | null): Message[] {
+  return outcomes.flatMap((outcome) => messagesWrittenBy(outcome, channel));
+}
+
+export function messagesWrittenBy({ outputs }: TaskOutcome, channel: string | null): Message[] {
+  return outputs
+    .filter((write) => write.channel === channel)
+    .flatMap((write) => writtenMessages(decodeValue(write).value ?? []));
 }

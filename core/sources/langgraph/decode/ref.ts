@@ -3,7 +3,7 @@ import type { SessionRef } from '#core/library/contract/updates.ts';
 import { isUrl } from '#shared/url.ts';
 
 /** The role and the settings are left out, since they lead to the same threads. */
-function markOf(store: string): string {
+function scopeSuffix(store: string): string {
   if (!isUrl(store)) return '';
   const { host, pathname, searchParams } = new URL(store);
   return `@${hash('sha256', JSON.stringify([host, pathname, searchParams.get('schema')]), 'hex').slice(0, 12)}`;
@@ -14,10 +14,10 @@ function markOf(store: string): string {
  * agents of its own that wait for their own answers, so on a server the place counts too.
  */
 export function refOf(store: string, threadId: string, first: string): SessionRef {
-  return { nativeId: threadId, scope: first + markOf(store) };
+  return { nativeId: threadId, scope: first + scopeSuffix(store) };
 }
 
 /** The checkpoint that `refOf` was given. */
-export function firstOf(store: string, { scope }: SessionRef): string | null {
-  return scope?.slice(0, scope.length - markOf(store).length) ?? null;
+export function firstCheckpointOf(store: string, { scope }: SessionRef): string | null {
+  return scope?.slice(0, scope.length - scopeSuffix(store).length) ?? null;
 }

@@ -46,7 +46,7 @@ export interface Rows {
 }
 
 /** What is known of a checkpoint without reading its body. */
-export interface Entry {
+export interface CheckpointEntry {
   id: string;
   namespace: string;
   parent: string | null;
@@ -63,7 +63,7 @@ export interface Entry {
 export interface Thread extends Rows {
   id: string;
   /** Oldest first. */
-  entries: Entry[];
+  entries: CheckpointEntry[];
   writes(id: string): WriteRow[];
   /** A sentence for each kind of row that belongs to no entry. */
   skipped: string[];

@@ -1,3 +1,5 @@
+import type { IHasher } from 'hash-wasm';
+import { LRUCache } from 'lru-cache';
 import {
   asNumber,
   asObject,
@@ -7,9 +9,9 @@ import {
   type Json,
   type JsonObject,
 } from '#shared/json.ts';
-import { LRUCache } from 'lru-cache';
 import { applyMessageWrites, applyWrites, writtenTo } from './delta.ts';
 import { asConversation, messagesWithin, type Message } from './messages.ts';
+import type { Outline } from './outline.ts';
 import { DELTA_SNAPSHOT } from './plain.ts';
 import { remembered } from './remembered.ts';
 import { START, timeOfId, type CheckpointRow, type Rows } from './rows.ts';
@@ -177,4 +179,13 @@ export class Snapshots {
 /** Every message that a checkpoint holds, in any channel. */
 export function allMessages({ messages, state }: Snapshot): Message[] {
   return [...messages, ...messagesWithin(state)];
+}
+
+/** What reading one step needs to know of its whole thread. */
+export interface ThreadView {
+  /** The thread's first checkpoint, which its forks share. */
+  scope: string;
+  outline: Outline;
+  snapshots: Snapshots;
+  xxh3: IHasher;
 }

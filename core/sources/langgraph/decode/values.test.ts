@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { pack } from 'msgpackr';
 import { expect, test } from 'vitest';
 import { parseJson } from '#shared/json.ts';
-import { appendAnswer, endsInOurAnswer } from './answer-list.ts';
+import { appendAnswer, endsInOurAnswer } from '../answers/answer-list.ts';
 import { writtenTo } from './delta.ts';
 import { BodyDecoder, decodeValue } from './values.ts';
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '#shared/errors.ts';
 import { asString, isJsonObject, type Json, type JsonObject } from '#shared/json.ts';
 import { LimitError, LIMITS, tooLarge } from '#shared/limits.ts';
@@ -71,4 +72,12 @@ export class BodyDecoder {
       ? { value: body.value }
       : { unreadable: 'it has no "channel_values"' };
   }
+}
+
+/** For a value that has been through LangGraph, which may reorder its keys and rewrite its numbers. */
+export function sameValue(left: Json | undefined, right: Json): boolean {
+  return (
+    left !== undefined &&
+    isDeepStrictEqual(JSON.parse(JSON.stringify(left)), JSON.parse(JSON.stringify(right)))
+  );
 }

@@ -4,10 +4,9 @@ import { asObject, asString, isJsonObject, sameJson, type Json, type JsonObject 
 import { blockText, withBlockText } from '../../kit/text-blocks.ts';
 import type { Slots } from '../../slots.ts';
 import { withUniqueKeys, writtenMessages, type Message } from '../decode/messages.ts';
-import { outcomesOf } from '../decode/outcomes.ts';
+import { finishedMessages, outcomesOf } from '../decode/outcomes.ts';
 import { isOutput, type CheckpointRow, type Encoded, type Rows } from '../decode/rows.ts';
 import { Snapshots, type Snapshot } from '../decode/snapshots.ts';
-import { finishedMessages } from '../decode/step-items.ts';
 import { mapEntries, putValue, type Encoding, type Stored } from './encoding.ts';
 import { jsEncoding } from './js-encoding.ts';
 import { putMessage, type MessageEdit } from './put-message.ts';
@@ -49,19 +48,19 @@ function refusal(path: string[], reason: string): StepbackError {
 export class Draft implements Rows {
   readonly #rows: Rows;
   readonly #ids: string[];
-  readonly #opening: string[];
+  readonly #starting: string[];
   readonly #around: string[];
   readonly #edits: ((row: CheckpointRow) => CheckpointRow)[] = [];
 
   /**
-   * `ids` has every row in order, and `opening` the step that continues, then its paused subgraphs. If that step is
+   * `ids` has every row in order, and `starting` the step that continues, then its paused subgraphs. If that step is
    * in a subgraph, `around` has the steps that run it, outermost first.
    */
-  constructor(rows: Rows, ids: string[], opening: string[], around: string[] = []) {
+  constructor(rows: Rows, ids: string[], starting: string[], around: string[] = []) {
     this.#around = around;
     this.#rows = rows;
     this.#ids = ids;
-    this.#opening = opening;
+    this.#starting = starting;
   }
 
   load(id: string): CheckpointRow | null {
@@ -70,7 +69,7 @@ export class Draft implements Rows {
   }
 
   #messages(snapshots: Snapshots): Message[] {
-    const all = this.#opening.flatMap((id) => snapshots.get(id) ?? []).flatMap(messagesOf);
+    const all = this.#starting.flatMap((id) => snapshots.get(id) ?? []).flatMap(messagesOf);
     return [...new Map(all.map((message) => [message.key, message])).values()];
   }
 
@@ -100,7 +99,7 @@ export class Draft implements Rows {
   }
 
   #putState({ id, state, deltaChannels }: Snapshot, value: Json): void {
-    if (this.#opening.length > 1)
+    if (this.#starting.length > 1)
       throw refusal(['state'], 'the subgraph that is paused here has its own copy. Fork the step before');
     if (!isJsonObject(value)) throw refusal(['state'], 'it must be an object with a key for each channel');
     const changed = Object.keys({ ...state, ...value }).filter((name) => !sameJson(state[name], value[name]));
@@ -122,7 +121,7 @@ export class Draft implements Rows {
 
   slots(): Slots {
     const snapshots = new Snapshots(this.#rows);
-    const start = snapshots.get(this.#opening[0]);
+    const start = snapshots.get(this.#starting[0]);
     if (!start) return { results: [] };
     const slots: Slots = { results: [] };
     for (const [index, { key, role, fields }] of this.#messages(snapshots).entries()) {

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import type { ApprovalRequest } from '#core/library/contract/updates.ts';
 import { asObject, type Json } from '#shared/json.ts';
-import { questionAddress, type QuestionAddress } from '../decode/requests.ts';
+import { questionAddress, type QuestionAddress } from '../answers/requests.ts';
 import { INTERRUPT, NO_TASK, RESUME, START } from '../decode/rows.ts';
 import type { Snapshots } from '../decode/snapshots.ts';
 import type { SavedWrite } from './saved-rows.ts';

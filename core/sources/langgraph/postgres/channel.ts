@@ -3,17 +3,17 @@ import { StepbackError } from '#shared/errors.ts';
 import { sameJson } from '#shared/json.ts';
 import { oneLine } from '#shared/visible-text.ts';
 import type { ApprovalChannel, Confirmation, Delivery } from '../../source.ts';
-import { endsInOurAnswer } from '../decode/answer-list.ts';
+import { endsInOurAnswer } from '../answers/answer-list.ts';
 import {
+  answerProgress,
   answersWith,
-  encoded,
+  fromKeptRow,
   needsRemoving,
   needsWriting,
   readDelivery,
   receiptOf,
-} from '../decode/delivery.ts';
+} from '../answers/delivery.ts';
 import { outcomeOf } from '../decode/outcomes.ts';
-import { progressOf } from '../decode/progress.ts';
 import { START } from '../decode/rows.ts';
 import { Snapshots } from '../decode/snapshots.ts';
 import { answerRowsOf, postgresAddress, rightsToAnswer } from './answer-rows.ts';
@@ -25,7 +25,7 @@ import { fetchThreads, type SavedThread } from './thread.ts';
 /** A change elsewhere in the thread also stops a write, which is then weighed and tried again. */
 const ATTEMPTS = 5;
 
-interface Seen {
+interface ThreadAsSeen {
   tables: Tables;
   thread: SavedThread;
   progress: Confirmation;
@@ -53,10 +53,10 @@ function progressIn(thread: SavedThread, delivery: Delivery, xxh3: IHasher): Con
       state: 'resolved-elsewhere',
       detail: `Someone else answered this first, from their own Stepback. Their answer stands: ${oneLine(JSON.stringify(answers.at(-1)), 300)}`,
     };
-  return progressOf(thread, address, value, xxh3);
+  return answerProgress(thread, address, value, xxh3);
 }
 
-async function look(connection: Connection, delivery: Delivery): Promise<Seen> {
+async function look(connection: Connection, delivery: Delivery): Promise<ThreadAsSeen> {
   const xxh3 = await createXXHash128();
   const [tables] = await findTables(connection.query, connection.address);
   const ids = [readDelivery(delivery).address.threadId];
@@ -67,7 +67,7 @@ async function look(connection: Connection, delivery: Delivery): Promise<Seen> {
 /** `write` gives false if the thread was no longer as it was seen. */
 function change(
   delivery: Delivery,
-  write: (connection: Connection, seen: Seen) => Promise<boolean>,
+  write: (connection: Connection, seen: ThreadAsSeen) => Promise<boolean>,
 ): Promise<void> {
   return withConnection(connectionTo(delivery.store), async (connection) => {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++)
@@ -101,7 +101,7 @@ export const resumeRows: ApprovalChannel = {
     return change(delivery, async (connection, { tables, thread, progress }) => {
       if (!needsRemoving(progress)) return true;
       const { failures } = answerRowsOf(thread, address);
-      const earlier = address.earlier && encoded(address.earlier);
+      const earlier = address.earlier && fromKeptRow(address.earlier);
       tables.require(earlier && failures.length === 0 ? ['UPDATE'] : ['DELETE'], ['checkpoint_writes']);
       return setAnswers(connection, tables, thread, address, earlier, failures);
     });

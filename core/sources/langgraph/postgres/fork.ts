@@ -1,6 +1,6 @@
 import { StepbackError } from '#shared/errors.ts';
 import type { ForkRequest, PreparedFork } from '../../source.ts';
-import { planFork } from '../decode/fork-plan.ts';
+import { planFork } from '../fork/plan.ts';
 import { connectionTo, withConnection, type Query } from './connection.ts';
 import { insertThread } from './new-thread.ts';
 import { findTables, TABLES, type Tables } from './tables.ts';

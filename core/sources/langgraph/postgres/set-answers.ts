@@ -1,4 +1,4 @@
-import type { QuestionAddress } from '../decode/requests.ts';
+import type { QuestionAddress } from '../answers/requests.ts';
 import { RESUME, resumeIdx, type Encoded, type WriteRow } from '../decode/rows.ts';
 import { answerRowsOf } from './answer-rows.ts';
 import type { Connection } from './connection.ts';

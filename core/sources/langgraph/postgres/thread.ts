@@ -1,11 +1,11 @@
 import { StepbackError } from '#shared/errors.ts';
 import { asObject, type JsonObject } from '#shared/json.ts';
-import { listEntries } from '../decode/entries.ts';
+import { listEntries } from '../decode/outline.ts';
 import {
   TOO_LARGE,
+  type CheckpointEntry,
   type CheckpointRow,
   type Encoded,
-  type Entry,
   type Thread,
   type WriteRow,
 } from '../decode/rows.ts';
@@ -51,7 +51,7 @@ function blobKey(namespace: string, channel: string, version: string): string {
 /** One thread as it was in one snapshot. Read it within `attempt` or `attempts`. */
 export class SavedThread implements Thread {
   readonly id: string;
-  readonly entries: Entry[];
+  readonly entries: CheckpointEntry[];
   readonly skipped: string[];
   readonly keepsOnlyHead: boolean;
   readonly fingerprint: string;

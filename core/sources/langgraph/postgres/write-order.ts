@@ -1,7 +1,7 @@
 // JavaScript's saver sends its writes through a pool. So the answer that a program passes in `Command({ resume })`
 // can be saved after the node has used it and asked again, and would then seem to answer that question too.
 import { asArray, sameJson } from '#shared/json.ts';
-import { endsInOurAnswer } from '../decode/answer-list.ts';
+import { endsInOurAnswer } from '../answers/answer-list.ts';
 import { NO_TASK, RESUME } from '../decode/rows.ts';
 import { decodeValue } from '../decode/values.ts';
 import type { SavedWrite } from './saved-rows.ts';

@@ -3,10 +3,10 @@ import type { Batch, CheckpointUpdate, Part } from '#core/library/contract/updat
 import type { JsonObject } from '#shared/json.ts';
 import type { Thread } from '../decode/rows.ts';
 import { Snapshots } from '../decode/snapshots.ts';
-import { threadBatches, type ThreadCursor } from '../decode/thread-batches.ts';
+import { threadBatches, type ThreadCursor } from '../steps/thread-batches.ts';
 import { stepParts } from './kept.ts';
-import type { Standing } from './standing.ts';
 import { rowOf, type ServerEntry, type ServerStep } from './state-rows.ts';
+import type { ThreadStatus } from './status.ts';
 
 /** In the metadata of a fork that was given its parent's state and not its steps. */
 export const SEEDED = 'stepback_seeded';
@@ -21,7 +21,7 @@ export interface ServerPass {
   stepAt(id: string): ServerStep;
   /** The session's own records. */
   parts: Part[];
-  standing(snapshots: Snapshots): Standing;
+  statusOf(snapshots: Snapshots): ThreadStatus;
   skipped: string[];
   fingerprint: string;
   cursor: ThreadCursor | null;
@@ -51,7 +51,7 @@ export function* serverBatches(pass: ServerPass): Generator<Batch> {
       if (!session.checkpoints) return session;
       return {
         ...session,
-        ...(session.status && pass.standing(snapshots)),
+        ...(session.status && pass.statusOf(snapshots)),
         parts: pass.parts,
         checkpoints: session.checkpoints.map(withOwnRecords),
         usage: session.usage?.map((usage) =>

@@ -1,19 +1,18 @@
 // An answer is a run of the graph. It is marked, so the server's list of runs says whether it has been sent.
 import { setTimeout } from 'node:timers/promises';
-import { isDeepStrictEqual } from 'node:util';
 import { codeOf, StepbackError } from '#shared/errors.ts';
 import { asObject, type Json } from '#shared/json.ts';
 import { RemoteError } from '../../remote.ts';
 import type { ApprovalChannel, Confirmation, Delivery } from '../../source.ts';
-import { spellAnswer } from '../decode/payloads.ts';
-import { NO_LONGER_ASKED } from '../decode/progress.ts';
+import { NO_LONGER_ASKED } from '../answers/delivery.ts';
+import { answerValue } from '../answers/payloads.ts';
+import { sameValue } from '../decode/values.ts';
 import { ServerRefusal } from './connection.ts';
 import { fetchStates } from './new-states.ts';
 import { answeringRuns, questionsAt, type ServerQuestion } from './questions.ts';
-import { Server } from './routes.ts';
+import { LOOK_AGAIN_MS, Server } from './routes.ts';
 import { answerIn, isActive, isInterruptId, resumeOf, type Run, type ServerThread } from './shapes.ts';
-import { serverAddress, type ServerAddress } from './standing.ts';
-import { endOf, LOOK_AGAIN_MS } from './turns.ts';
+import { serverAddress, type ServerAddress } from './status.ts';
 
 const MARK = 'stepback_decision';
 const PATIENCE_MS = 20_000;
@@ -22,13 +21,13 @@ const AT_WORK = 'Another run is at work on this thread, so nothing was sent. Ret
 const STUCK =
   'The server holds an earlier answer to this question, and would use that one, so nothing was sent. Fork this step to be asked again.';
 
-interface Errand {
+interface Outgoing {
   server: Server;
   address: ServerAddress;
   value: Json;
 }
 
-interface View {
+interface ServerView {
   thread: ServerThread;
   runs: Run[];
   /** The last run that this approval started. */
@@ -39,33 +38,27 @@ interface View {
   questions: ServerQuestion[];
 }
 
-function errandOf({ store, request, answer }: Delivery): Errand {
+function outgoingOf({ store, request, answer }: Delivery): Outgoing {
   const address = serverAddress.parse(request.address);
-  const value = spellAnswer({ dialect: address.dialect, calls: request.calls }, answer);
+  const value = answerValue({ dialect: address.dialect, calls: request.calls }, answer);
   return { server: new Server(store), address, value };
 }
 
-/** The server respells numbers. */
-function isSame(left: Json | undefined, right: Json): boolean {
-  return (
-    left !== undefined &&
-    isDeepStrictEqual(JSON.parse(JSON.stringify(left)), JSON.parse(JSON.stringify(right)))
-  );
-}
-
 /** The states come last: whatever run the list lacks has then either shown in them, or is still under way. */
-async function look({ server, address }: Errand): Promise<View | null> {
+async function look({ server, address }: Outgoing): Promise<ServerView | null> {
   const thread = await server.thread(address.threadId);
   if (!thread) return null;
   const runs = await server.runs(address.threadId);
   const questions = questionsAt(thread, await fetchStates(server, address.threadId, null));
   const sent = runs.findLast(({ metadata }) => metadata[MARK] === address.mark);
   const [interruptId = address.interruptId] = sent ? Object.keys(asObject(resumeOf(sent))) : [];
-  const question = questions.find(({ id, value }) => id === interruptId && isSame(value, address.question));
+  const question = questions.find(
+    ({ id, value }) => id === interruptId && sameValue(value, address.question),
+  );
   return { thread, runs, sent, interruptId, question, questions };
 }
 
-function progressOf({ address, value }: Errand, view: View | null): Confirmation {
+function answerProgress({ address, value }: Outgoing, view: ServerView | null): Confirmation {
   if (!view) return { state: 'abandoned', detail: 'The server no longer has this thread.' };
   const { runs, sent, interruptId, question } = view;
   const taker = answeringRuns(runs, interruptId)[interruptId === address.interruptId ? address.position : 0];
@@ -73,7 +66,7 @@ function progressOf({ address, value }: Errand, view: View | null): Confirmation
     return question && !taker
       ? { state: 'absent' }
       : { state: 'resolved-elsewhere', detail: NO_LONGER_ASKED };
-  if (!isSame(answerIn(sent, interruptId), value)) {
+  if (!sameValue(answerIn(sent, interruptId), value)) {
     const detail = 'Your earlier answer had reached the server, and the graph went on with that one.';
     return question && !taker ? { state: 'absent' } : { state: 'resolved-elsewhere', detail };
   }
@@ -90,22 +83,22 @@ function progressOf({ address, value }: Errand, view: View | null): Confirmation
 }
 
 /** A run that failed may have saved its answer, and a task takes its saved answer before any new one. */
-function holdsAnother({ value }: Errand, { runs, interruptId, question }: View): boolean {
+function holdsAnother({ value }: Outgoing, { runs, interruptId, question }: ServerView): boolean {
   const failed = runs.filter(({ status }) => status !== 'success').map((run) => answerIn(run, interruptId));
   const given = failed.filter((answer) => answer !== undefined);
-  return given.length > 0 ? given.some((answer) => !isSame(answer, value)) : Boolean(question?.error);
+  return given.length > 0 ? given.some((answer) => !sameValue(answer, value)) : Boolean(question?.error);
 }
 
 /** Starts the step afresh, and gives the id of the same question in it. Anything beside the asker would run again. */
-async function askAnew(errand: Errand, { thread, runs, question }: View): Promise<string> {
-  const { server, address } = errand;
+async function askAnew(outgoing: Outgoing, { thread, runs, question }: ServerView): Promise<string> {
+  const { server, address } = outgoing;
   if (question?.state.namespace !== '' || question.state.tasks.length > 1)
     throw new StepbackError('failed', STUCK);
   await server.rewind(address.threadId, question.state.id);
   const run = await server.startRun(thread, runs.at(-1), { input: null });
-  if (run) await endOf(server, address.threadId, run, AbortSignal.timeout(PATIENCE_MS));
-  const [again, ...others] = (await look(errand))?.questions ?? [];
-  if (run && others.length === 0 && isInterruptId(again?.id) && isSame(again.value, address.question))
+  if (run) await server.waitForRun(address.threadId, run, AbortSignal.timeout(PATIENCE_MS));
+  const [again, ...others] = (await look(outgoing))?.questions ?? [];
+  if (run && others.length === 0 && isInterruptId(again?.id) && sameValue(again.value, address.question))
     return again.id;
   throw new StepbackError(
     'conflict',
@@ -114,9 +107,9 @@ async function askAnew(errand: Errand, { thread, runs, question }: View): Promis
 }
 
 /** False if another run was under way. */
-async function send(errand: Errand, view: View): Promise<boolean> {
-  const { server, address, value } = errand;
-  const interruptId = holdsAnother(errand, view) ? await askAnew(errand, view) : view.interruptId;
+async function send(outgoing: Outgoing, view: ServerView): Promise<boolean> {
+  const { server, address, value } = outgoing;
+  const interruptId = holdsAnother(outgoing, view) ? await askAnew(outgoing, view) : view.interruptId;
   // A bare answer would go to every question that waits.
   const request = { command: { resume: { [interruptId]: value } }, metadata: { [MARK]: address.mark } };
   try {
@@ -125,7 +118,7 @@ async function send(errand: Errand, view: View): Promise<boolean> {
     const isUnclear = error instanceof ServerRefusal && !(error.status >= 400 && error.status < 500);
     if (!isUnclear && codeOf(error) !== 'unreachable') throw error;
     // It is never sent again unasked: only the reply may have been lost.
-    const after = await look(errand).catch(() => null);
+    const after = await look(outgoing).catch(() => null);
     if (after?.sent && after.sent.run_id !== view.sent?.run_id) return true;
     throw isUnclear ? new RemoteError('unreachable', error.message) : error;
   }
@@ -133,20 +126,20 @@ async function send(errand: Errand, view: View): Promise<boolean> {
 
 export const answerRuns: ApprovalChannel = {
   async deliver(delivery) {
-    const errand = errandOf(delivery);
+    const outgoing = outgoingOf(delivery);
     for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await setTimeout(LOOK_AGAIN_MS)) {
-      const view = await look(errand);
-      const progress = progressOf(errand, view);
+      const view = await look(outgoing);
+      const progress = answerProgress(outgoing, view);
       if (progress.state === 'delivered' || progress.state === 'applied') return RECEIPT;
       if (progress.state === 'resolved-elsewhere' || progress.state === 'abandoned')
         throw new StepbackError('conflict', progress.detail);
-      if (view && !view.runs.some(isActive) && (await send(errand, view))) return RECEIPT;
+      if (view && !view.runs.some(isActive) && (await send(outgoing, view))) return RECEIPT;
     }
     throw new StepbackError('failed', AT_WORK);
   },
 
   async confirm(delivery) {
-    const errand = errandOf(delivery);
-    return progressOf(errand, await look(errand));
+    const outgoing = outgoingOf(delivery);
+    return answerProgress(outgoing, await look(outgoing));
   },
 };

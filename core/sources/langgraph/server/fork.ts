@@ -1,12 +1,12 @@
-import type { SessionRef } from '#core/library/contract/updates.ts';
 import type { History } from '#core/library/contract/history.ts';
+import type { SessionRef } from '#core/library/contract/updates.ts';
 import { messageOf, StepbackError } from '#shared/errors.ts';
 import { asArray, asObject, parseJson, sameJson, type JsonObject } from '#shared/json.ts';
 import type { ForkRequest, PreparedFork } from '../../source.ts';
-import { forkContent } from '../decode/fork-rows.ts';
 import { refOf } from '../decode/ref.ts';
 import { START } from '../decode/rows.ts';
 import { Draft } from '../edit/draft.ts';
+import { ASKS_AT_ONCE, forkContent, SUBGRAPH_RESTARTS } from '../fork/content.ts';
 import { SEEDED } from './batches.ts';
 import { serverGuidance } from './guidance.ts';
 import { keptGraph, keptMetadata, keptStep, withSaverRecords } from './kept.ts';
@@ -38,10 +38,7 @@ function afresh(step: ServerStep): ServerStep {
 
 function warningsAt({ tasks }: ServerStep, isPaused: boolean): string[] {
   const warnings: string[] = [];
-  if (tasks.some(({ checkpoint }) => checkpoint))
-    warnings.push(
-      'The subgraph in this step starts again from its beginning, and runs its tools again as it reaches them.',
-    );
+  if (tasks.some(({ checkpoint }) => checkpoint)) warnings.push(SUBGRAPH_RESTARTS);
   const finished = tasks.filter(({ result }) => isPaused && result !== null).map(({ name }) => name);
   if (finished.length > 0)
     warnings.push(`What had finished in this step runs again: ${finished.join(', ')}.`);
@@ -103,7 +100,7 @@ export async function prepareFork({
       toolsThatRunAgain: content.toolsThatRunAgain,
       warnings: [
         ...warningsAt(keptStep(history, id), isPaused),
-        ...content.warnings.filter((warning) => !warning.includes('inbox')),
+        ...content.warnings.filter((warning) => warning !== ASKS_AT_ONCE),
         ...(isSeeded ? [SEEDED_WARNING] : []),
       ],
       resume: serverGuidance(history, 'THREAD', checkpoint),

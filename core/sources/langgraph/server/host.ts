@@ -8,7 +8,6 @@ import { questionsAt } from './questions.ts';
 import { Server } from './routes.ts';
 import { answerIn, type Run, type State } from './shapes.ts';
 import { channelsOf, errorOf } from './state-rows.ts';
-import { endOf } from './turns.ts';
 
 function refuse(message: string): never {
   throw new StepbackError('unsupported', message);
@@ -50,7 +49,8 @@ export const host: Host = {
 
     const leaving = new AbortController();
     return {
-      ended: endOf(server, threadId, run, leaving.signal)
+      ended: server
+        .waitForRun(threadId, run, leaving.signal)
         .then((ended) => failureOf(server, threadId, ended))
         .catch(
           (error: unknown) =>

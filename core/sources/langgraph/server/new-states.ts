@@ -21,7 +21,7 @@ export function namespaceIn(
   return name === 'tools' || error !== null ? `${namespace && `${namespace}|`}${name}:${id}` : null;
 }
 
-export interface Fetched {
+export interface FetchedStates {
   /** Each graph's states since the tip that was known, that one included, newest first. */
   graphs: Map<string, State[]>;
   /** It was too large, so its oldest states are missing. */
@@ -33,7 +33,7 @@ export async function fetchStates(
   server: Server,
   threadId: string,
   tips: ReadonlyMap<string, { id: string }> | null,
-): Promise<Fetched> {
+): Promise<FetchedStates> {
   const graphs = new Map<string, State[]>();
   let bytes = 0;
   const isFull = (): boolean => bytes > LIMITS.documentBytes || graphs.size > MAX_GRAPHS;

@@ -1,5 +1,5 @@
 import { asArray, type Json } from '#shared/json.ts';
-import { namespaceIn, type Fetched } from './new-states.ts';
+import { namespaceIn, type FetchedStates } from './new-states.ts';
 import { answerIn, type Run, type ServerTask, type ServerThread, type State } from './shapes.ts';
 import { errorOf } from './state-rows.ts';
 
@@ -14,7 +14,7 @@ export interface ServerQuestion {
 }
 
 /** A task goes on listing an interrupt that has been answered. */
-export function questionsAt(thread: ServerThread, { graphs }: Fetched): ServerQuestion[] {
+export function questionsAt(thread: ServerThread, { graphs }: FetchedStates): ServerQuestion[] {
   const hasStopped = thread.status === 'interrupted';
   const isFinished = ({ id, result }: ServerTask): boolean =>
     // JS gives no result for a task that wrote nothing, but then drops its interrupts from the thread.

@@ -8,15 +8,15 @@ import { asString, type Json } from '#shared/json.ts';
 import { RemoteError, type Reach } from '../../remote.ts';
 import type { ReadContext, StoreReader } from '../../source.ts';
 import { refOf } from '../decode/ref.ts';
-import { deletedThreads, fingerprintIn, readCursor, UNREAD } from '../decode/thread-batches.ts';
+import { deletedThreads, fingerprintIn, readCursor, UNREAD } from '../steps/thread-batches.ts';
 import { serverBatches } from './batches.ts';
 import { keptStep, sessionParts } from './kept.ts';
 import { fetchStates, withAnswers } from './new-states.ts';
 import { replayThreads } from './replay.ts';
 import { assistantOf, MAX_LIMIT, Server } from './routes.ts';
 import type { ListedThread } from './shapes.ts';
-import { standingOf } from './standing.ts';
 import { entryOf, type ServerEntry, type ServerStep } from './state-rows.ts';
+import { statusOnServer } from './status.ts';
 
 /** No time tells of a deleted thread, or in JS of a change of state, so all are listed this often. */
 const SWEEP_MS = 60_000;
@@ -195,7 +195,8 @@ export class ServerReader implements StoreReader {
       entries,
       stepAt,
       parts: sessionParts(thread, await this.#graphOf(assistantOf(thread))),
-      standing: (snapshots) => standingOf({ thread, fetched, runs, readerId: this.#id }, { snapshots, xxh3 }),
+      statusOf: (snapshots) =>
+        statusOnServer({ thread, fetched, runs, readerId: this.#id }, { snapshots, xxh3 }),
       skipped: fetched.isCut ? [CUT] : [],
       fingerprint: fingerprintOf(thread),
       cursor,

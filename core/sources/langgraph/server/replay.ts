@@ -2,8 +2,8 @@ import type { IHasher } from 'hash-wasm';
 import type { Earlier } from '#core/library/contract/history.ts';
 import type { Batch } from '#core/library/contract/updates.ts';
 import type { ReadContext } from '../../source.ts';
-import { firstOf } from '../decode/ref.ts';
-import { readCursor, UNREAD } from '../decode/thread-batches.ts';
+import { firstCheckpointOf } from '../decode/ref.ts';
+import { readCursor, UNREAD } from '../steps/thread-batches.ts';
 import { serverBatches } from './batches.ts';
 import { keptMetadata, keptStep } from './kept.ts';
 import { entryOf } from './state-rows.ts';
@@ -28,10 +28,14 @@ export function* replayThreads(
         parts: history
           .records(null)
           .map(({ key, order, type, bytes }) => ({ key, order, native: { type, bytes } })),
-        standing: () => ({ status, notices, fields, requests: undefined }),
+        statusOf: () => ({ status, notices, fields, requests: undefined }),
         skipped: [],
         fingerprint: 'kept',
-        cursor: { ...UNREAD, scope: firstOf(store, history.ref), head: history.head()?.nativeId ?? '' },
+        cursor: {
+          ...UNREAD,
+          scope: firstCheckpointOf(store, history.ref),
+          head: history.head()?.nativeId ?? '',
+        },
         xxh3,
       });
       for (const { sessions } of batches) yield { unit, sessions };

@@ -1,10 +1,12 @@
 // The server's routes, spelled so that both the Python and the JS server take them.
+import { setTimeout } from 'node:timers/promises';
 import { z } from 'zod';
 import { anyJson } from '#core/io/shape.ts';
 import { StepbackError } from '#shared/errors.ts';
 import { asString, type Json, type JsonObject } from '#shared/json.ts';
 import { Connection, nullOn, ServerRefusal } from './connection.ts';
 import {
+  isActive,
   listedThread,
   serverRun,
   serverState,
@@ -18,6 +20,7 @@ import {
 
 /** The most that the Python server gives at once. */
 export const MAX_LIMIT = 1000;
+export const LOOK_AGAIN_MS = 250;
 /** A run starts with none of these, unless it is given them again. */
 const RUN_SETTINGS = ['context', 'interrupt_before', 'interrupt_after'];
 
@@ -81,8 +84,14 @@ export class Server extends Connection {
     return runs.sort((left, right) => Date.parse(left.created_at) - Date.parse(right.created_at));
   }
 
-  run(threadId: string, runId: string): Promise<Run> {
-    return this.request(`GET ${runPath(threadId, runId)}`, serverRun);
+  /** The run once it has ended. Throws when `signal` aborts. */
+  async waitForRun(threadId: string, started: Run, signal: AbortSignal): Promise<Run> {
+    let run = started;
+    while (isActive(run)) {
+      await setTimeout(LOOK_AGAIN_MS, undefined, { signal });
+      run = await this.request(`GET ${runPath(threadId, run.run_id)}`, serverRun);
+    }
+    return run;
   }
 
   /**

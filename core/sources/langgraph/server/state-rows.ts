@@ -16,8 +16,8 @@ import {
   RETURN,
   SENDS,
   START,
+  type CheckpointEntry,
   type CheckpointRow,
-  type Entry,
   type WriteRow,
 } from '../decode/rows.ts';
 import type { ServerTask, State } from './shapes.ts';
@@ -28,7 +28,7 @@ export interface ServerStep extends State {
   answers: JsonObject;
 }
 
-export interface ServerEntry extends Entry {
+export interface ServerEntry extends CheckpointEntry {
   /** A run made it, so every task of its parent had finished. */
   followsTasks: boolean;
 }

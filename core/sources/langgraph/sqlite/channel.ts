@@ -4,17 +4,18 @@ import { onFile } from '#core/io/file-errors.ts';
 import { stampFile } from '#core/io/file-stamp.ts';
 import { readForeignDatabase, writeForeignDatabase } from '#core/io/foreign-sqlite.ts';
 import type { ApprovalChannel } from '../../source.ts';
-import { withoutLastAnswer } from '../decode/answer-list.ts';
+import { withoutLastAnswer } from '../answers/answer-list.ts';
 import {
+  answerProgress,
   answersWith,
-  encoded,
+  fromKeptRow,
+  misplacedAnswers,
   needsRemoving,
   needsWriting,
   readDelivery,
   receiptOf,
-} from '../decode/delivery.ts';
-import { misplacedAnswers, progressOf } from '../decode/progress.ts';
-import type { QuestionAddress } from '../decode/requests.ts';
+} from '../answers/delivery.ts';
+import type { QuestionAddress } from '../answers/requests.ts';
 import { INTERRUPT, NO_TASK, RESUME, resumeIdx, type Encoded, type Thread } from '../decode/rows.ts';
 import { RowWriter } from './schema.ts';
 import { openThread } from './thread.ts';
@@ -32,7 +33,7 @@ function setAnswers(db: Database, thread: Thread, address: QuestionAddress, answ
   const writer = new RowWriter(db, threadId);
   // An old saver overwrites the interrupt when the run throws.
   if (!thread.writes(checkpoint).some((write) => write.taskId === taskId)) {
-    writer.addWrite(on, { taskId, idx: interrupt.idx, channel: INTERRUPT, ...encoded(interrupt) });
+    writer.addWrite(on, { taskId, idx: interrupt.idx, channel: INTERRUPT, ...fromKeptRow(interrupt) });
   }
   if (answers)
     writer.addWrite(on, {
@@ -66,7 +67,7 @@ export const resumeRows: ApprovalChannel = {
     const xxh3 = await createXXHash128();
     writeForeignDatabase(delivery.store.path, (db) => {
       const thread = openThread(db, address.threadId);
-      if (!needsWriting(progressOf(thread, address, value, xxh3))) return;
+      if (!needsWriting(answerProgress(thread, address, value, xxh3))) return;
       dropMisplacedAnswers(db, thread, xxh3);
       setAnswers(db, thread, address, answersWith(address, value));
       dropSpentAnswers(db, address);
@@ -80,7 +81,9 @@ export const resumeRows: ApprovalChannel = {
     const { address, value } = readDelivery(delivery);
     const xxh3 = await createXXHash128();
     return onFile(path, () =>
-      readForeignDatabase(path, (db) => progressOf(openThread(db, address.threadId), address, value, xxh3)),
+      readForeignDatabase(path, (db) =>
+        answerProgress(openThread(db, address.threadId), address, value, xxh3),
+      ),
     );
   },
 
@@ -89,8 +92,8 @@ export const resumeRows: ApprovalChannel = {
     const xxh3 = await createXXHash128();
     writeForeignDatabase(delivery.store.path, (db) => {
       const thread = openThread(db, address.threadId);
-      if (!needsRemoving(progressOf(thread, address, value, xxh3))) return;
-      setAnswers(db, thread, address, address.earlier && encoded(address.earlier));
+      if (!needsRemoving(answerProgress(thread, address, value, xxh3))) return;
+      setAnswers(db, thread, address, address.earlier && fromKeptRow(address.earlier));
     });
   },
 };

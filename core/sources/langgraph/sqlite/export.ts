@@ -1,8 +1,8 @@
 import type { History, KeptCheckpoint } from '#core/library/contract/history.ts';
 import type { NativeExport } from '../../source.ts';
-import { subgraphsByRoot } from '../decode/fork-rows.ts';
 import { keptRows } from '../decode/records.ts';
 import type { CheckpointRow } from '../decode/rows.ts';
+import { subgraphsByRoot } from '../fork/content.ts';
 import { newStore } from './new-store.ts';
 
 /** A checkpoint comes with its ancestors and the subgraphs that they ran. */

@@ -5,7 +5,7 @@ import { readForeignDatabase, tablesOf, writeForeignDatabase } from '#core/io/fo
 import { writeNewFile } from '#core/io/whole-file.ts';
 import { StepbackError } from '#shared/errors.ts';
 import type { ForkRequest, PreparedFork } from '../../source.ts';
-import { planFork } from '../decode/fork-plan.ts';
+import { planFork } from '../fork/plan.ts';
 import { newStore } from './new-store.ts';
 import { createTables, RowWriter, schemaFault } from './schema.ts';
 import { hasThread } from './thread.ts';

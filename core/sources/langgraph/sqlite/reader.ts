@@ -7,10 +7,10 @@ import type { Batch } from '#core/library/contract/updates.ts';
 import { StepbackError } from '#shared/errors.ts';
 import { asString } from '#shared/json.ts';
 import type { ReadContext, StoreReader } from '../../source.ts';
-import { keptThreadBatches } from '../decode/kept-threads.ts';
 import type { Thread } from '../decode/rows.ts';
 import { Snapshots } from '../decode/snapshots.ts';
-import { deletedThreads, fingerprintIn, readCursor, threadBatches } from '../decode/thread-batches.ts';
+import { keptThreadBatches } from '../steps/kept-threads.ts';
+import { deletedThreads, fingerprintIn, readCursor, threadBatches } from '../steps/thread-batches.ts';
 import { schemaFault } from './schema.ts';
 import { measureThreads, summariseThreads, threadOpener } from './thread.ts';
 

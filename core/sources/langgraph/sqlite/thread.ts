@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { Database } from 'better-sqlite3';
 import { fitsLimit } from '#core/io/foreign-sqlite.ts';
-import { listEntries, type ListedCheckpoint, type ListedWrite } from '../decode/entries.ts';
+import { listEntries, type ListedCheckpoint, type ListedWrite } from '../decode/outline.ts';
 import {
   INTERRUPT,
   RESUME,

@@ -3,8 +3,8 @@ import type { UsageUpdate } from '#core/library/contract/updates.ts';
 import { asArray, asNumber, asObject, asString, type Json, type JsonObject } from '#shared/json.ts';
 import { totalTokens, type Billing, type Usage } from '#shared/model/usage.ts';
 import { cacheLifetimeIn } from '../../kit/responses-usage.ts';
-import type { Message } from './messages.ts';
-import { remembered } from './remembered.ts';
+import type { Message } from '../decode/messages.ts';
+import { remembered } from '../decode/remembered.ts';
 import { combined, count, providerCounts, reconciled, standardCounts, type Counts } from './token-counts.ts';
 
 /** One model's share of a response. */
@@ -22,13 +22,13 @@ function nameIn(value: Json | undefined): string | undefined {
 }
 
 /** JS keeps a streamed Bedrock response's under `metadata`. */
-function metadataOf({ fields }: Message): JsonObject {
+function responseMetadataOf({ fields }: Message): JsonObject {
   const metadata = asObject(fields.response_metadata);
   return { ...asObject(metadata.metadata), ...metadata };
 }
 
 export function modelOf(message: Message): string | null {
-  const { model_name, model, model_id, modelVersion } = metadataOf(message);
+  const { model_name, model, model_id, modelVersion } = responseMetadataOf(message);
   const named = [model_name, model, model_id, modelVersion, asObject(message.fields.additional_kwargs).model];
   return named.map(nameIn).find(Boolean) ?? null;
 }
@@ -74,7 +74,7 @@ function charge(counts: Counts, model: string | null, terms: Billing, thinksApar
 /** What a message was billed for, its own model first. Empty unless it is a response that records its tokens. */
 export const chargesOf = remembered((message: Message): readonly Charge[] => {
   if (message.role !== 'assistant') return [];
-  const metadata = metadataOf(message);
+  const metadata = responseMetadataOf(message);
   const sent = asObject(
     asObject(metadata.x_groq).usage ?? metadata.token_usage ?? metadata.usage ?? metadata.tokenUsage,
   );

@@ -1,19 +1,76 @@
 import type { CheckpointUpdate } from '#core/library/contract/updates.ts';
-import { raisedIn } from './askers.ts';
-import { gateBehind, gateInSubgraph } from './gates.ts';
-import { levelsOf, type Host } from './nesting.ts';
-import { outcomeOf } from './outcomes.ts';
-import { callsGiven } from './race.ts';
-import type { Snapshot } from './snapshots.ts';
-import type { ThreadView } from './steps.ts';
+import { raisedIn } from '../answers/askers.ts';
+import { callsGiven } from '../answers/race.ts';
+import { openCalls } from '../decode/messages.ts';
+import { levelsOf, type HostTask } from '../decode/nesting.ts';
+import { outcomeOf } from '../decode/outcomes.ts';
+import type { Outline } from '../decode/outline.ts';
+import type { Snapshot, Snapshots, ThreadView } from '../decode/snapshots.ts';
 
 type Obstacle = NonNullable<CheckpointUpdate['forkObstacle']>;
 
 export const UNKNOWN_HOST =
   'The store does not show which task runs this subgraph, as when an entrypoint or a task calls it, so a fork might not come back to this step.';
 
+function hasNewResult({ messages }: Snapshot, earlier: Snapshot | null): boolean {
+  const before = new Set(earlier?.messages.map(({ key }) => key));
+  return messages.some(({ key, role }) => role === 'tool' && !before.has(key));
+}
+
+/**
+ * The checkpoint whose answer this one would act on without asking again, if there is one. A gate's decision
+ * lives on in the state, as the tool calls that it let through or the node that it chose. `asksItself` is false for a fork
+ * that starts part of the way through the step.
+ */
+function gateBehind(
+  snapshot: Snapshot,
+  snapshots: Snapshots,
+  outline: Outline,
+  asksItself = outline.asked(snapshot.id),
+): string | null {
+  const { parent, metadata, tasks } = snapshot;
+  if (tasks.length === 0 || metadata.source === 'input') return null;
+  if (metadata.source !== 'loop') {
+    if (asksItself) return null;
+    // A copy or an edit runs no node, so it stands where its parent does.
+    const original = snapshots.get(parent);
+    const inherited = original && gateBehind(original, snapshots, outline);
+    if (inherited) return inherited;
+  }
+
+  const open = new Set(openCalls(snapshot.messages).map((call) => call.id));
+  let gate: string | null = null;
+  for (
+    let earlier = snapshots.get(parent);
+    earlier && open.size > 0;
+    earlier = snapshots.get(earlier.parent)
+  ) {
+    if (earlier.metadata.source === 'input' || !openCalls(earlier.messages).some((call) => open.has(call.id)))
+      break;
+    if (outline.asked(earlier.id)) gate = earlier.id;
+  }
+  if (gate !== null || parent === null || asksItself || !outline.asked(parent)) return gate;
+
+  // No call waits. Unless the gate ran its tool itself, the next node may be what it guarded.
+  return hasNewResult(snapshot, snapshots.get(parent)) ? null : parent;
+}
+
+/**
+ * The last gate in this run of a subgraph, unless a tool has had its result since. What such a gate guards may
+ * be in the graph around it, however many steps away.
+ */
+function gateInSubgraph(
+  snapshot: Snapshot,
+  since: string,
+  snapshots: Snapshots,
+  outline: Outline,
+): string | null {
+  const gate = outline.lastAskedBefore(snapshot.id);
+  return gate === null || gate < since || hasNewResult(snapshot, snapshots.get(gate)) ? null : gate;
+}
+
 /** Whether the task asked before it ran its subgraph. It also holds a copy of each question from inside. */
-function askedItself({ snapshot, taskId, task }: Host, { xxh3 }: ThreadView): boolean {
+function askedItself({ snapshot, taskId, task }: HostTask, { xxh3 }: ThreadView): boolean {
   const outcome = outcomeOf(taskId, snapshot.row.writes);
   const raised = outcome.interrupts.some((interrupt) =>
     raisedIn(task.node, { entry: snapshot, outcome, interrupt }, xxh3),
@@ -22,7 +79,7 @@ function askedItself({ snapshot, taskId, task }: Host, { xxh3 }: ThreadView): bo
 }
 
 /** Why LangGraph would not go on inside this task as it did, or would do so on an approval of the parent's. */
-function hostObstacle(host: Host, inner: Snapshot, view: ThreadView): Obstacle | null {
+function hostObstacle(host: HostTask, inner: Snapshot, view: ThreadView): Obstacle | null {
   const { snapshots, outline } = view;
   const { snapshot, task, taskId, namespace } = host;
   if (callsGiven(task, snapshot.messages) > 1)
@@ -64,7 +121,11 @@ function rememberingObstacle({ id, namespace, tasks }: Snapshot, { outline }: Th
   };
 }
 
-export function forkObstacleOf(snapshot: Snapshot, hosts: Host[] | null, view: ThreadView): Obstacle | null {
+export function forkObstacleOf(
+  snapshot: Snapshot,
+  hosts: HostTask[] | null,
+  view: ThreadView,
+): Obstacle | null {
   const { snapshots, outline } = view;
   if (snapshot.unreadable !== null)
     return { reason: `This checkpoint cannot be read: ${snapshot.unreadable}.` };

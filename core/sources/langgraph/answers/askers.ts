@@ -2,14 +2,14 @@
 // fixed order. An answer on any but the task that raised it would go to that task's own next question.
 import type { IHasher } from 'hash-wasm';
 import { asString } from '#shared/json.ts';
-import type { Interrupt, Outcome } from './outcomes.ts';
-import { START, type Entry } from './rows.ts';
-import type { Snapshot } from './snapshots.ts';
-import { taskNames } from './tasks.ts';
+import type { Interrupt, TaskOutcome } from '../decode/outcomes.ts';
+import { START, type CheckpointEntry } from '../decode/rows.ts';
+import type { Snapshot } from '../decode/snapshots.ts';
+import { taskNames } from '../decode/tasks.ts';
 
-export interface Copy {
-  entry: Entry;
-  outcome: Outcome;
+export interface InterruptCopy {
+  entry: CheckpointEntry;
+  outcome: TaskOutcome;
   interrupt: Interrupt;
 }
 
@@ -21,7 +21,7 @@ const TASKS_SAVED_IN_ORDER = 5;
 /** An interrupt's id is a hash of where it was raised and, in newer releases, of how many answers came before. */
 export function raisedIn(
   node: string,
-  { entry, outcome, interrupt }: Omit<Copy, 'entry'> & { entry: { namespace: string } },
+  { entry, outcome, interrupt }: Omit<InterruptCopy, 'entry'> & { entry: { namespace: string } },
   xxh3: IHasher,
 ): boolean {
   const place = `${entry.namespace && `${entry.namespace}|`}${node}:${outcome.taskId}`;
@@ -31,16 +31,16 @@ export function raisedIn(
 }
 
 /** A task's path holds its caller's. It is empty where the saver keeps none. */
-function pathOf({ interrupt }: Copy): string {
+function pathOf({ interrupt }: InterruptCopy): string {
   return asString(interrupt.row.extra.task_path) ?? '';
 }
 
-function calls(caller: Copy, called: Copy): boolean {
+function calls(caller: InterruptCopy, called: InterruptCopy): boolean {
   return pathOf(caller) !== '' && pathOf(called).startsWith(`~__pregel_push, ${pathOf(caller)}, `);
 }
 
 /** A caller that has since thrown still has its copy from an earlier run. */
-function areInOrder(copies: Copy[], { language }: Snapshot): boolean {
+function areInOrder(copies: InterruptCopy[], { language }: Snapshot): boolean {
   return (
     language === 'javascript' &&
     copies.every(({ entry }) => !entry.unordered) &&
@@ -52,7 +52,7 @@ function areInOrder(copies: Copy[], { language }: Snapshot): boolean {
  * The copies on one checkpoint whose task may have raised the interrupt: none if its own is not saved yet, and
  * several if the store does not say. No row names a `task`, and an `entrypoint` only by its path or an earlier turn.
  */
-export function possibleAskers(copies: Copy[], snapshot: Snapshot, xxh3: IHasher): Copy[] {
+export function possibleAskers(copies: InterruptCopy[], snapshot: Snapshot, xxh3: IHasher): InterruptCopy[] {
   const entrypoints = snapshot.startedNodes.map((node) => ({ node, trigger: START }));
   const nodes = taskNames({ ...snapshot, tasks: [...snapshot.tasks, ...entrypoints] }, xxh3);
   const possible = copies.filter((copy) => {

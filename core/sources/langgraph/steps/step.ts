@@ -1,42 +1,24 @@
-import type { IHasher } from 'hash-wasm';
 import type { CheckpointUpdate, UsageUpdate } from '#core/library/contract/updates.ts';
 import { asObject, type Json } from '#shared/json.ts';
 import type { Field } from '#shared/model/field.ts';
 import type { Item } from '#shared/model/item.ts';
-import { forkObstacleOf } from './fork-obstacles.ts';
+import { conversationOf, isSubagent } from '../decode/injected.ts';
+import type { Message } from '../decode/messages.ts';
+import { enclosingIds, hostsOf, subgraphName } from '../decode/nesting.ts';
+import { finishedMessages, isFinished, outcomesOf, type TaskOutcome } from '../decode/outcomes.ts';
+import { recordParts } from '../decode/records.ts';
+import { isQuestionOrAnswer, SENDS, timeOfId } from '../decode/rows.ts';
+import { decodeMetadata, type Snapshot, type Snapshots, type ThreadView } from '../decode/snapshots.ts';
+import { taskNames } from '../decode/tasks.ts';
+import { decodeValue } from '../decode/values.ts';
+import { forkObstacleOf } from '../fork/obstacles.ts';
+import { usageUpdates } from '../usage/responses.ts';
 import { graphStepOf } from './graph-step.ts';
-import { conversationOf, isSubagent } from './injected.ts';
 import { itemsOf } from './items.ts';
-import type { Message } from './messages.ts';
-import { enclosingIds, hostsOf, subgraphName } from './nesting.ts';
-import { isFinished, outcomesOf, type Outcome } from './outcomes.ts';
-import type { Outline } from './outline.ts';
-import { recordParts } from './records.ts';
-import { usageUpdates } from './responses.ts';
-import { isQuestionOrAnswer, SENDS, timeOfId } from './rows.ts';
-import { decodeMetadata, type Snapshot, type Snapshots } from './snapshots.ts';
-import {
-  answerEvents,
-  event,
-  finishedMessages,
-  headline,
-  messageChanges,
-  rejectedCalls,
-  removalEvent,
-} from './step-items.ts';
-import { taskNames } from './tasks.ts';
+import { answerEvents, event, headline, messageChanges, rejectedCalls, removalEvent } from './step-items.ts';
 import { describeInput, titleIn } from './titles.ts';
-import { decodeValue } from './values.ts';
 
-export interface ThreadView {
-  /** The thread's first checkpoint, which its forks share. */
-  scope: string;
-  outline: Outline;
-  snapshots: Snapshots;
-  xxh3: IHasher;
-}
-
-export interface Step {
+export interface DecodedStep {
   checkpoint: CheckpointUpdate;
   usage: UsageUpdate[];
   /** A sentence for each row that cannot be read. */
@@ -61,7 +43,7 @@ function producer({ metadata, step }: Snapshot, parent: Snapshot | null): string
   return [...new Set(parent.tasks.map(({ node }) => node))].join(', ') || null;
 }
 
-export function errorsOf(outcomes: Outcome[], names: Map<string, string>): string[] {
+export function errorsOf(outcomes: TaskOutcome[], names: Map<string, string>): string[] {
   // When a task throws, asyncio cancels those beside it, and they are saved as errors too.
   const thrown = outcomes.filter(({ error }) => error !== null && !error.startsWith('CancelledError('));
   return (thrown.length > 0 ? thrown : outcomes).flatMap(({ taskId, error }) =>
@@ -69,13 +51,13 @@ export function errorsOf(outcomes: Outcome[], names: Map<string, string>): strin
   );
 }
 
-function taskState(outcome: Outcome | undefined): string {
+function taskState(outcome: TaskOutcome | undefined): string {
   if (!outcome) return 'no result';
   if (outcome.error !== null) return 'failed';
   return isFinished(outcome) ? 'finished' : 'interrupted';
 }
 
-function fieldsOf(snapshot: Snapshot, outcomes: Outcome[], names: Map<string, string>): Field[] {
+function fieldsOf(snapshot: Snapshot, outcomes: TaskOutcome[], names: Map<string, string>): Field[] {
   const { source = null, step: _step, parents: _parents, ...other } = snapshot.metadata;
   const byTask = new Map(outcomes.map((outcome) => [outcome.taskId, outcome]));
   const ran = outcomes.filter(
@@ -127,7 +109,7 @@ function messageItems(messages: Message[], rejected: Set<Json | undefined>): Ite
   return messages.flatMap((message) => itemsOf(message, rejected.has(message.fields.tool_call_id)));
 }
 
-export function stepOf(snapshot: Snapshot, view: ThreadView): Step {
+export function stepOf(snapshot: Snapshot, view: ThreadView): DecodedStep {
   const { outline, snapshots } = view;
   const { id, row, channel, unreadable } = snapshot;
   const parent = snapshots.get(snapshot.parent);

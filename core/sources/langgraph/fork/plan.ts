@@ -5,10 +5,10 @@ import { plural } from '#shared/format.ts';
 import type { Guidance } from '#shared/model/field.ts';
 import type { ForkPlan } from '#shared/model/fork.ts';
 import type { ForkRequest } from '../../source.ts';
-import { forkContent, type ForkContent } from './fork-rows.ts';
-import { invokeSnippets } from './guidance.ts';
+import { invokeSnippets } from '../decode/guidance.ts';
+import { refOf } from '../decode/ref.ts';
+import { forkContent, type ForkContent } from './content.ts';
 import { checkImported } from './imported.ts';
-import { refOf } from './ref.ts';
 
 const NODES_RUN =
   'When your program continues the fork, its next nodes run with the state that the bundle gave them.';

@@ -2,15 +2,15 @@
 import type { IHasher } from 'hash-wasm';
 import { asObject, asString, sameJson } from '#shared/json.ts';
 import { GRAPH_END, type GraphStep, type Route } from '#shared/model/graph.ts';
-import { isFinished, outcomesOf, type Outcome } from './outcomes.ts';
-import { SENDS, type WriteRow } from './rows.ts';
-import type { Snapshot } from './snapshots.ts';
-import { taskNames } from './tasks.ts';
-import { decodeValue } from './values.ts';
+import { isFinished, outcomesOf, type TaskOutcome } from '../decode/outcomes.ts';
+import { SENDS, type WriteRow } from '../decode/rows.ts';
+import type { Snapshot } from '../decode/snapshots.ts';
+import { taskNames } from '../decode/tasks.ts';
+import { decodeValue } from '../decode/values.ts';
 
 const TRIGGER = /^(?:branch:to|join:.+):([^:]+)$/s;
 
-function namedOutcomes(snapshot: Snapshot, xxh3: IHasher): (Outcome & { node: string })[] {
+function namedOutcomes(snapshot: Snapshot, xxh3: IHasher): (TaskOutcome & { node: string })[] {
   const names = taskNames(snapshot, xxh3);
   return outcomesOf(snapshot.row.writes).flatMap((outcome) => {
     const node = names.get(outcome.taskId);

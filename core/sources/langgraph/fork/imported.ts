@@ -2,11 +2,11 @@
 import { StepbackError } from '#shared/errors.ts';
 import { asArray, isJsonObject, parseForeignJson, type Json } from '#shared/json.ts';
 import { oneLine } from '#shared/visible-text.ts';
-import type { ForkContent } from './fork-rows.ts';
-import { openCalls } from './messages.ts';
-import { pythonCallables } from './python-values.ts';
-import type { Encoded } from './rows.ts';
-import { decodeValue } from './values.ts';
+import { openCalls } from '../decode/messages.ts';
+import { pythonCallables } from '../decode/python-values.ts';
+import type { Encoded } from '../decode/rows.ts';
+import { decodeValue } from '../decode/values.ts';
+import type { ForkContent } from './content.ts';
 
 /** Building one of these only holds data. */
 const DATA_CLASSES = [
@@ -57,6 +57,6 @@ export function checkImported({ rows, starts }: ForkContent): void {
   const calls = starts.flatMap(({ messages }) => openCalls(messages));
   if (calls.length > 0)
     refuse(
-      `This step of an imported run has a call to ${oneLine(calls[0]?.name ?? '', 80)} that could run without asking. Fork the step before the model made it.`,
+      `This step of an imported run has a call to ${oneLine(calls[0]?.name ?? '', 80)} that could run without context. Fork the step before the model made it.`,
     );
 }

@@ -4,8 +4,8 @@
 // so this looks for proof that the asker is none, or has only one call.
 import { asArray, asObject } from '#shared/json.ts';
 import type { RequestedCall } from '#shared/model/approval.ts';
-import { latestCalls, messagesWithin, openCalls, type Message } from './messages.ts';
-import type { Task } from './tasks.ts';
+import { latestCalls, messagesWithin, openCalls, type Message } from '../decode/messages.ts';
+import type { Task } from '../decode/tasks.ts';
 
 /** The names that the library gives to what it runs between the model and the tools. */
 const HOOK_NODE = /\.after_model$|^post_model_hook$/;

@@ -1,8 +1,8 @@
 import { asObject, asString, type Json } from '#shared/json.ts';
-import { injectionOf } from './injected.ts';
+import { injectionOf } from '../decode/injected.ts';
+import { asMessage, messagesWithin, writtenMessages } from '../decode/messages.ts';
+import type { Snapshot } from '../decode/snapshots.ts';
 import { textOf } from './items.ts';
-import { asMessage, messagesWithin, writtenMessages } from './messages.ts';
-import type { Snapshot } from './snapshots.ts';
 
 const LENGTH = 500;
 const FIELDS_READ = 200;
@@ -10,11 +10,11 @@ const REQUEST =
   /(^|_)(question|query|prompt|request|task|topic|goal|objective|instructions?|input|message|text)$/;
 const NO_REQUEST = /(^|_)(system|key|token|secret|password)(_|$)|^_/;
 
-type Field = [name: string, value: Exclude<Json, object | null>];
+type NamedValue = [name: string, value: Exclude<Json, object | null>];
 
 /** The plain values of an input, the outermost first, each under its own key in snake case. */
-function fieldsOf(input: Json): Field[] {
-  const fields: Field[] = [];
+function fieldsOf(input: Json): NamedValue[] {
+  const fields: NamedValue[] = [];
   const queue: [string, Json][] = [['input', input]];
   for (const [name, value] of queue) {
     if (value === null || NO_REQUEST.test(name) || asMessage(value)) continue;
@@ -45,7 +45,7 @@ export function titleIn(snapshot: Snapshot): string | null {
   return (said ?? requestIn(fieldsOf(input)))?.slice(0, LENGTH) ?? null;
 }
 
-function requestIn(fields: Field[]): string | undefined {
+function requestIn(fields: NamedValue[]): string | undefined {
   return asString(fields.find(([name, value]) => REQUEST.test(name) && typeof value === 'string')?.[1]);
 }
 

@@ -1,8 +1,8 @@
 import { StepbackError } from '#shared/errors.ts';
 import { asArray, asObject, asString, isJsonObject, type Json, type JsonObject } from '#shared/json.ts';
 import type { Answer, Decision, DecisionType, RequestedCall } from '#shared/model/approval.ts';
-import { inboxCalls, inboxDecisions, inboxResponse } from './inbox.ts';
-import type { Interrupt } from './outcomes.ts';
+import type { Interrupt } from '../decode/outcomes.ts';
+import { inboxCalls, inboxDecisions, inboxResponse } from './agent-inbox.ts';
 
 /** Who asked, which decides how the answer is spelled. */
 export const DIALECTS = ['js-batch', 'python-batch', 'per-call', 'inbox', 'free-form'] as const;
@@ -70,7 +70,7 @@ export function readPayload({ value, responseSchema }: Interrupt): Payload {
   return { dialect: 'free-form', calls: carried.flatMap((entry) => asCall(entry) ?? []) };
 }
 
-function spellDecision(dialect: Dialect, decision: Decision, call: RequestedCall | undefined): Json {
+function decisionValue(dialect: Dialect, decision: Decision, call: RequestedCall | undefined): Json {
   if (!call?.choices.includes(decision.type)) {
     throw new StepbackError('invalid', `The agent does not accept "${decision.type}" for this call.`);
   }
@@ -97,13 +97,13 @@ function spellDecision(dialect: Dialect, decision: Decision, call: RequestedCall
 }
 
 /** The value that the node's `interrupt()` will return. */
-export function spellAnswer({ dialect, calls }: Payload, answer: Answer): Json {
+export function answerValue({ dialect, calls }: Payload, answer: Answer): Json {
   if ((dialect === 'free-form' || dialect === 'inbox') && answer.type === 'value') return answer.value;
   if (dialect === 'free-form' || answer.type === 'value' || answer.decisions.length !== calls.length) {
     const wanted = dialect === 'free-form' ? 'a value' : 'one decision for each call';
     throw new StepbackError('invalid', `This interrupt takes ${wanted}.`);
   }
-  const decisions = answer.decisions.map((decision, index) => spellDecision(dialect, decision, calls[index]));
+  const decisions = answer.decisions.map((decision, index) => decisionValue(dialect, decision, calls[index]));
   if (dialect === 'inbox') return decisions;
   return dialect === 'per-call' ? (decisions[0] ?? null) : { decisions };
 }

@@ -3,17 +3,19 @@ import { z } from 'zod';
 import { anyJson } from '#core/io/shape.ts';
 import type { ApprovalRequest, SessionUpdate } from '#core/library/contract/updates.ts';
 import { asObject, asString } from '#shared/json.ts';
-import type { Field, Notice } from '#shared/model/field.ts';
+import type { Field } from '#shared/model/field.ts';
+import { questionAddress, requestOf } from '../answers/requests.ts';
+import { onlyYourProgramNotice } from '../decode/guidance.ts';
 import { outcomeOf } from '../decode/outcomes.ts';
-import { questionAddress, requestOf } from '../decode/requests.ts';
 import type { Snapshots } from '../decode/snapshots.ts';
 import { tasksById } from '../decode/tasks.ts';
-import type { Fetched } from './new-states.ts';
+import type { FetchedStates } from './new-states.ts';
 import { answeringRuns, questionsAt, type ServerQuestion } from './questions.ts';
 import { isInterruptId, type Run, type ServerThread } from './shapes.ts';
 import { errorOf } from './state-rows.ts';
 
 const RUNS_AT_ONCE = 'The graph continues on the server as soon as you answer. That cannot be withdrawn.';
+const NO_ID = 'This server gives the question no id, so an answer from here could reach another.';
 
 export const serverAddress = questionAddress
   .pick({ threadId: true, interruptId: true, dialect: true })
@@ -26,9 +28,9 @@ export const serverAddress = questionAddress
   });
 export type ServerAddress = z.output<typeof serverAddress>;
 
-export interface Sighting {
+export interface FetchedThread {
   thread: ServerThread;
-  fetched: Fetched;
+  fetched: FetchedStates;
   runs: Run[];
   /** Unique to the reader, and so to its library. */
   readerId: string;
@@ -41,7 +43,7 @@ interface Decoding {
 
 function requestFor(
   { id, value, state, task }: ServerQuestion,
-  { thread, runs, readerId }: Sighting,
+  { thread, runs, readerId }: FetchedThread,
   { snapshots, xxh3 }: Decoding,
 ): ApprovalRequest | null {
   const snapshot = snapshots.get(state.id);
@@ -75,15 +77,6 @@ function requestFor(
   return { ...request, key, guidance: { ...request.guidance, text }, final: true, address };
 }
 
-function unanswerable({ value }: ServerQuestion): Notice {
-  return {
-    tone: 'warning',
-    title: 'It asked a question that only your program can answer',
-    text: 'This server gives the question no id, so an answer from here could reach another.',
-    fields: [{ name: 'value', label: 'Question', group: 'LangGraph', value, format: 'json' }],
-  };
-}
-
 function fieldsOf({ thread_id, metadata: { graph_id = null, assistant_id = null } }: ServerThread): Field[] {
   const field = { group: 'LangGraph', format: 'code' } as const;
   return [
@@ -93,11 +86,11 @@ function fieldsOf({ thread_id, metadata: { graph_id = null, assistant_id = null 
   ];
 }
 
-export type Standing = Pick<SessionUpdate, 'status' | 'notices' | 'requests' | 'fields'>;
+export type ThreadStatus = Pick<SessionUpdate, 'status' | 'notices' | 'requests' | 'fields'>;
 
 /** Unlike a saver, the server knows whether a run is under way. */
-export function standingOf(sighting: Sighting, decoding: Decoding): Standing {
-  const { thread, fetched } = sighting;
+export function statusOnServer(read: FetchedThread, decoding: Decoding): ThreadStatus {
+  const { thread, fetched } = read;
   const fields = fieldsOf(thread);
   const open = questionsAt(thread, fetched).filter(({ error }) => error === null);
   // A question that is still listed may be the one whose answer the run carries.
@@ -106,8 +99,10 @@ export function standingOf(sighting: Sighting, decoding: Decoding): Standing {
 
   // A copy of a thread is `idle`, with its parent's question, until it has been given its own head.
   const asked = thread.status === 'idle' ? [] : open;
-  const requests = asked.flatMap((question) => requestFor(question, sighting, decoding) ?? []);
-  const notices = asked.filter(({ id }) => !isInterruptId(id)).map(unanswerable);
+  const requests = asked.flatMap((question) => requestFor(question, read, decoding) ?? []);
+  const notices = asked
+    .filter(({ id }) => !isInterruptId(id))
+    .map(({ value }) => onlyYourProgramNotice(value, NO_ID));
   const unfinished = fetched.graphs.get('')?.[0]?.tasks.filter(({ result }) => result === null) ?? [];
   if (thread.status === 'error') {
     const errors = unfinished.flatMap((task) =>

@@ -6,12 +6,12 @@ import type { Batch, SessionUpdate } from '#core/library/contract/updates.ts';
 import { plural } from '#shared/format.ts';
 import { asObject, sameJson, type Json } from '#shared/json.ts';
 import { isUrl } from '#shared/url.ts';
-import { Outline } from './outline.ts';
-import { refOf } from './ref.ts';
-import { isSettled, type Entry, type Thread } from './rows.ts';
-import type { Snapshots } from './snapshots.ts';
-import { standingOf } from './standing.ts';
-import { stepOf, type Step, type ThreadView } from './steps.ts';
+import { Outline } from '../decode/outline.ts';
+import { refOf } from '../decode/ref.ts';
+import { isSettled, type CheckpointEntry, type Thread } from '../decode/rows.ts';
+import type { Snapshots, ThreadView } from '../decode/snapshots.ts';
+import { factsAtHead } from './head-facts.ts';
+import { stepOf, type DecodedStep } from './step.ts';
 import { provisionalTitle, titleIn } from './titles.ts';
 
 const BATCH_BYTES = 8_000_000;
@@ -83,12 +83,12 @@ export function* deletedThreads(
 }
 
 /** A step reads differently once it has a child, which takes over its unapplied writes. */
-function markOf(entry: Entry, outline: Outline): string {
+function digestOf(entry: CheckpointEntry, outline: Outline): string {
   return hash('sha1', `${entry.stamp} ${outline.childrenOf(entry.id).length > 0}`, 'base64url').slice(0, 8);
 }
 
 /** What changed, and the children of what changed, since a step is read against its parent's writes. */
-function staleEntries(marks: Map<Entry, string>, cursor: ThreadCursor): Entry[] {
+function staleEntries(marks: Map<CheckpointEntry, string>, cursor: ThreadCursor): CheckpointEntry[] {
   const read = new Set(cursor.marks.split(' '));
   const changed = new Set([...marks].flatMap(([{ id }, mark]) => (read.has(mark) ? [] : [id])));
   return [...marks.keys()].filter(({ id, parent }) => changed.has(id) || changed.has(parent ?? ''));
@@ -130,7 +130,7 @@ export function* threadBatches(pass: ThreadPass): Generator<Batch> {
     return;
   }
 
-  const marks = new Map(thread.entries.map((entry) => [entry, markOf(entry, outline)]));
+  const marks = new Map(thread.entries.map((entry) => [entry, digestOf(entry, outline)]));
   const stale = new Set(staleEntries(marks, cursor));
   if (stale.size === 0 && cursor.fingerprint === fingerprint) return;
   for (const { id } of stale) snapshots.forget(id);
@@ -148,7 +148,7 @@ export function* threadBatches(pass: ThreadPass): Generator<Batch> {
     // A pruned thread keeps the title that its first input gave it.
     ...(opening && { title: provisionalTitle(opening) ?? thread.id }),
   };
-  let steps: Step[] = [];
+  let steps: DecodedStep[] = [];
   let bytes = 0;
   const takeBatch = (covered: string): Batch => {
     const session = {
@@ -208,6 +208,6 @@ export function* threadBatches(pass: ThreadPass): Generator<Batch> {
   }
 
   const headSnapshot = snapshots.get(head.id);
-  if (headSnapshot) facts = { ...facts, ...standingOf(thread, headSnapshot, view) };
+  if (headSnapshot) facts = { ...facts, ...factsAtHead(thread, headSnapshot, view) };
   yield takeBatch(fingerprint);
 }

@@ -1,10 +1,10 @@
 import { asArray, asObject, asString, type JsonObject } from '#shared/json.ts';
 import type { Attachment, Item, ToolOutcome } from '#shared/model/item.ts';
 import { planOf } from '../../kit/plans.ts';
-import { editOf } from './files.ts';
-import { injectionOf } from './injected.ts';
-import { toolCallsOf, type Message } from './messages.ts';
-import { serverToolEvent } from './server-tools.ts';
+import { editOf } from '../decode/files.ts';
+import { injectionOf } from '../decode/injected.ts';
+import { toolCallsOf, type Message } from '../decode/messages.ts';
+import { providerToolEvent } from './provider-tools.ts';
 
 interface Content {
   text: string;
@@ -69,7 +69,7 @@ function contentOf({ key, role, fields: { content } }: Message): Content {
     else if (FILE_BLOCKS.includes(type)) attachments.push(attachmentOf(block));
     else if (type === 'compaction') before.push(summaryItem(key, asString(block.content) ?? ''));
     else if (!CALL_BLOCKS.includes(type)) {
-      const ran = role === 'assistant' && serverToolEvent(block);
+      const ran = role === 'assistant' && providerToolEvent(block);
       if (ran) before.push(ran);
       else texts.push(asString(entry) ?? asString(block.text ?? block.refusal) ?? JSON.stringify(entry));
     }
@@ -86,7 +86,7 @@ export function textOf(message: Message): string {
   return contentOf(message).text;
 }
 
-function outcomeOf({ fields }: Message, rejected: boolean): ToolOutcome {
+function toolOutcomeOf({ fields }: Message, rejected: boolean): ToolOutcome {
   if (fields.status !== 'error') return 'ok';
   return rejected ? 'denied' : 'error';
 }
@@ -100,7 +100,7 @@ export function itemsOf(message: Message, rejected = false): Item[] {
   if (role === 'remove') return [];
   if (role === 'tool') {
     const callId = asString(fields.tool_call_id) ?? key;
-    const outcome = outcomeOf(message, rejected);
+    const outcome = toolOutcomeOf(message, rejected);
     return [
       {
         kind: 'tool-result',

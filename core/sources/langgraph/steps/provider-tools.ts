@@ -17,14 +17,14 @@ function describe(value: Json | undefined): string {
 }
 
 /** Null for any other block. */
-export function serverToolEvent(block: JsonObject): EventItem | null {
+export function providerToolEvent(block: JsonObject): EventItem | null {
   const type = asString(block.type) ?? '';
   if (!CALL.test(type) && !RESULT.test(type)) return null;
   const tool = asString(block.name) ?? type.replace(/_(tool_result|result|call)$/, '');
-  const { input, args, arguments: spelled, action, code, queries, content, output } = block;
+  const { input, args, arguments: argumentText, action, code, queries, content, output } = block;
   const given = RESULT.test(type)
     ? (content ?? output)
-    : (input ?? args ?? spelled ?? action ?? code ?? queries);
+    : (input ?? args ?? argumentText ?? action ?? code ?? queries);
   return {
     kind: 'event',
     name: `${RESULT.test(type) ? 'Result of' : 'The provider ran'} ${tool}`,

@@ -1,15 +1,21 @@
 import type { SessionUpdate } from '#core/library/contract/updates.ts';
 import type { Notice } from '#shared/model/field.ts';
-import { afterAnswering, invokeSnippets, resumeSnippets, type Runner } from './guidance.ts';
-import { isFinished, outcomesOf } from './outcomes.ts';
-import { questionsOf, type Question } from './questions.ts';
-import { requestOf } from './requests.ts';
-import { INTERRUPT, type Thread } from './rows.ts';
-import type { Snapshot } from './snapshots.ts';
-import { errorsOf, type ThreadView } from './steps.ts';
-import { taskNames, tasksById } from './tasks.ts';
-import { modelOf } from './usage.ts';
-import { decodeValue } from './values.ts';
+import { questionsOf, type Question } from '../answers/questions.ts';
+import { requestOf } from '../answers/requests.ts';
+import {
+  afterAnswering,
+  invokeSnippets,
+  onlyYourProgramNotice,
+  resumeSnippets,
+  type ThreadHandle,
+} from '../decode/guidance.ts';
+import { isFinished, outcomesOf } from '../decode/outcomes.ts';
+import { INTERRUPT, type Thread } from '../decode/rows.ts';
+import type { Snapshot, ThreadView } from '../decode/snapshots.ts';
+import { taskNames, tasksById } from '../decode/tasks.ts';
+import { decodeValue } from '../decode/values.ts';
+import { modelOf } from '../usage/charges.ts';
+import { errorsOf } from './step.ts';
 
 function unreadableNotice({ row, unreadable }: Snapshot): Notice | null {
   const question = row.writes
@@ -31,27 +37,24 @@ function unreadableNotice({ row, unreadable }: Snapshot): Notice | null {
   };
 }
 
-function unplacedNotice({ interrupt }: Question, runner: Runner): Notice {
+function unplacedNotice({ interrupt }: Question, handle: ThreadHandle): Notice {
+  const reason =
+    'One task called another, and the store does not say which of them asked. An answer from here could reach the wrong question.';
   return {
-    tone: 'warning',
-    title: 'It asked a question that only your program can answer',
-    text: 'One task called another, and the store does not say which of them asked. An answer from here could reach the wrong question.',
-    fields: [
-      { name: 'value', label: 'Question', group: 'LangGraph', value: interrupt.value, format: 'json' },
-    ],
-    snippets: resumeSnippets(runner, interrupt.id),
+    ...onlyYourProgramNotice(interrupt.value, reason),
+    snippets: resumeSnippets(handle, interrupt.id),
   };
 }
 
 /** Where a thread stands at its head: its status, what explains that, and what it waits for. */
-export function standingOf(thread: Thread, head: Snapshot, view: ThreadView): Omit<SessionUpdate, 'ref'> {
-  const runner: Runner = { threadId: thread.id, language: head.language };
+export function factsAtHead(thread: Thread, head: Snapshot, view: ThreadView): Omit<SessionUpdate, 'ref'> {
+  const handle: ThreadHandle = { threadId: thread.id, language: head.language };
   const questions = questionsOf(thread, view);
   const requests = questions.flatMap((question) => {
     const snapshot = question.state === 'open' ? view.snapshots.get(question.entry.id) : null;
     if (!snapshot) return [];
     const task = tasksById(snapshot, view.xxh3).get(question.outcome.taskId);
-    return [requestOf(question, { ...runner, head: head.id, snapshot, task })];
+    return [requestOf(question, { ...handle, head: head.id, snapshot, task })];
   });
 
   const names = taskNames(head, view.xxh3);
@@ -64,7 +67,7 @@ export function standingOf(thread: Thread, head: Snapshot, view: ThreadView): Om
 
   const notices: Notice[] = [
     ...(unreadable ? [unreadable] : []),
-    ...questions.filter(({ state }) => state === 'unplaced').map((each) => unplacedNotice(each, runner)),
+    ...questions.filter(({ state }) => state === 'unplaced').map((each) => unplacedNotice(each, handle)),
   ];
   let status: SessionUpdate['status'] = head.tasks.length > 0 ? 'running' : 'completed';
   if (saved) {
@@ -72,7 +75,7 @@ export function standingOf(thread: Thread, head: Snapshot, view: ThreadView): Om
     notices.push({
       tone: 'info',
       title: 'Answered, and waiting for your program',
-      ...afterAnswering(runner),
+      ...afterAnswering(handle),
     });
   } else if (errors.length > 0) {
     status = 'failed';
@@ -80,7 +83,7 @@ export function standingOf(thread: Thread, head: Snapshot, view: ThreadView): Om
       tone: 'error',
       title: 'The last step failed',
       text: errors.join('\n'),
-      snippets: invokeSnippets(runner),
+      snippets: invokeSnippets(handle),
     });
   } else if (notices.length > 0 || requests.length > 0) {
     status = 'idle';
@@ -89,7 +92,7 @@ export function standingOf(thread: Thread, head: Snapshot, view: ThreadView): Om
       tone: 'info',
       title: `Stopped before ${unfinished.join(', ')}`,
       text: 'It reached a breakpoint, or its program ended. The store does not say which. To continue:',
-      snippets: invokeSnippets(runner),
+      snippets: invokeSnippets(handle),
       onlyWhenIdle: true,
     });
   }

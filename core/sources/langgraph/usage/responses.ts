@@ -1,12 +1,11 @@
 import type { UsageUpdate } from '#core/library/contract/updates.ts';
 import { asString } from '#shared/json.ts';
 import { totalTokens } from '#shared/model/usage.ts';
-import { hasId, messagesWithin, type Message } from './messages.ts';
-import { isOutput, SENDS } from './rows.ts';
-import { allMessages, type Snapshot } from './snapshots.ts';
-import type { ThreadView } from './steps.ts';
-import { chargesOf } from './usage.ts';
-import { decodeValue } from './values.ts';
+import { hasId, messagesWithin, type Message } from '../decode/messages.ts';
+import { isOutput, SENDS } from '../decode/rows.ts';
+import { allMessages, type Snapshot, type ThreadView } from '../decode/snapshots.ts';
+import { decodeValue } from '../decode/values.ts';
+import { chargesOf } from './charges.ts';
 
 function isBilled(message: Message): boolean {
   return chargesOf(message).length > 0;

@@ -1,25 +1,25 @@
+import { isFinished, outcomesOf } from '../decode/outcomes.ts';
+import type { Outline } from '../decode/outline.ts';
+import { NO_TASK, RESUME, type CheckpointEntry, type Thread, type WriteRow } from '../decode/rows.ts';
+import type { ThreadView } from '../decode/snapshots.ts';
 import { endsInOurAnswer } from './answer-list.ts';
-import { possibleAskers, type Copy } from './askers.ts';
-import { isFinished, outcomesOf } from './outcomes.ts';
-import type { Outline } from './outline.ts';
-import { NO_TASK, RESUME, type Entry, type Thread, type WriteRow } from './rows.ts';
-import type { ThreadView } from './steps.ts';
+import { possibleAskers, type InterruptCopy } from './askers.ts';
 
 /** An interrupt that the thread stands at, on the task that raised it. */
-export interface Question extends Copy {
+export interface Question extends InterruptCopy {
   /**
    * `saved`: our answer waits for the program. `taken`: the program has answered, or has thrown on an answer.
    * `unplaced`: it is open, but the store does not say which of several tasks raised it.
    */
   state: 'open' | 'saved' | 'taken' | 'unplaced';
   /** The other tasks that hold a copy of it. */
-  relays: Copy[];
+  relays: InterruptCopy[];
 }
 
 export type QuestionView = Omit<ThreadView, 'scope'>;
 
 /** The root graph's head, and the checkpoints of the subgraphs that run from it. */
-function currentEntries(thread: Thread, outline: Outline): Entry[] {
+function currentEntries(thread: Thread, outline: Outline): CheckpointEntry[] {
   const head = outline.tips.get('');
   return head ? thread.entries.filter(({ id }) => id >= head.id) : [];
 }
@@ -29,7 +29,7 @@ function isCallersAnswer({ channel, taskId }: WriteRow, interruptId: string): bo
   return channel === RESUME && (taskId === NO_TASK || taskId === interruptId);
 }
 
-function stateOf({ outcome, interrupt }: Copy, writes: WriteRow[]): Question['state'] {
+function stateOf({ outcome, interrupt }: InterruptCopy, writes: WriteRow[]): Question['state'] {
   if (outcome.error !== null && outcome.resume) return 'taken';
   if (endsInOurAnswer(outcome.resume)) return 'saved';
   const answered = writes.some(
@@ -39,7 +39,11 @@ function stateOf({ outcome, interrupt }: Copy, writes: WriteRow[]): Question['st
 }
 
 /** Old savers overwrite an answered interrupt, which leaves only its copy on the graph around it. */
-function wasOverwrittenInside({ outcome, interrupt }: Copy, thread: Thread, outline: Outline): boolean {
+function wasOverwrittenInside(
+  { outcome, interrupt }: InterruptCopy,
+  thread: Thread,
+  outline: Outline,
+): boolean {
   if (interrupt.row.idx < 0) return false;
   const inside = outline.inTask(outcome.taskId).filter(({ id }) => outline.asked(id));
   return inside.some(({ id }) => thread.writes(id).some(({ sequence }) => sequence > interrupt.row.sequence));
@@ -48,7 +52,7 @@ function wasOverwrittenInside({ outcome, interrupt }: Copy, thread: Thread, outl
 export function questionsOf(thread: Thread, { outline, snapshots, xxh3 }: QuestionView): Question[] {
   const entries = currentEntries(thread, outline).filter(({ asked }) => asked);
   const writes = new Map(entries.map((entry) => [entry, thread.writes(entry.id)]));
-  const asked: Copy[] = [...writes].flatMap(([entry, rows]) =>
+  const asked: InterruptCopy[] = [...writes].flatMap(([entry, rows]) =>
     outcomesOf(rows).flatMap((outcome) =>
       outcome.interrupts.map((interrupt) => ({ entry, outcome, interrupt })),
     ),
@@ -63,7 +67,7 @@ export function questionsOf(thread: Thread, { outline, snapshots, xxh3 }: Questi
     const inner = copies.filter(({ entry }) => entry === innermost);
     const askers = snapshot ? possibleAskers(inner, snapshot, xxh3) : [];
     const [origin] = askers;
-    const isOver = (asker: Copy): boolean =>
+    const isOver = (asker: InterruptCopy): boolean =>
       isFinished(asker.outcome) || wasOverwrittenInside(asker, thread, outline);
     if (!origin || askers.some(isOver)) return [];
     const states = askers.map((asker) => stateOf(asker, allWrites));

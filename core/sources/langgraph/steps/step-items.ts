@@ -3,12 +3,11 @@ import { inWords } from '#shared/in-words.ts';
 import { asObject, asString, sameJson, type Json } from '#shared/json.ts';
 import type { StepKind } from '#shared/model/checkpoint.ts';
 import type { EventItem, Item } from '#shared/model/item.ts';
+import { decisionsIn } from '../answers/payloads.ts';
+import type { Message } from '../decode/messages.ts';
+import { isFinished, messagesWrittenBy, type TaskOutcome } from '../decode/outcomes.ts';
+import type { Snapshot } from '../decode/snapshots.ts';
 import { itemsOf } from './items.ts';
-import { writtenMessages, type Message } from './messages.ts';
-import { isFinished, type Outcome } from './outcomes.ts';
-import { decisionsIn } from './payloads.ts';
-import type { Snapshot } from './snapshots.ts';
-import { decodeValue } from './values.ts';
 
 export interface MessageChanges {
   /** New, or replaced by something that reads differently. */
@@ -45,25 +44,14 @@ export function messageChanges(before: Message[], after: Message[]): MessageChan
   };
 }
 
-function messagesWrittenBy({ outputs }: Outcome, channel: string | null): Message[] {
-  return outputs
-    .filter((write) => write.channel === channel)
-    .flatMap((write) => writtenMessages(decodeValue(write).value ?? []));
-}
-
 /** The calls whose result came from a task that was told to reject. */
-export function rejectedCalls(outcomes: Outcome[], channel: string | null): Set<Json | undefined> {
+export function rejectedCalls(outcomes: TaskOutcome[], channel: string | null): Set<Json | undefined> {
   const rejecting = outcomes.filter(({ answers }) => answers.flatMap(decisionsIn).includes('reject'));
   return new Set(
     rejecting
       .flatMap((outcome) => messagesWrittenBy(outcome, channel))
       .map(({ fields }) => fields.tool_call_id),
   );
-}
-
-/** What the finished tasks of a paused step have added. It joins the state when the rest have finished. */
-export function finishedMessages(outcomes: Outcome[], channel: string | null): Message[] {
-  return outcomes.flatMap((outcome) => messagesWrittenBy(outcome, channel));
 }
 
 export function event(name: string, details: Partial<EventItem>): EventItem {
@@ -80,7 +68,7 @@ function describeAnswer(answer: Json): string {
 }
 
 /** The answers that a step's tasks were given. */
-export function answerEvents(outcomes: Outcome[]): EventItem[] {
+export function answerEvents(outcomes: TaskOutcome[]): EventItem[] {
   return outcomes
     .filter((outcome) => isFinished(outcome) && outcome.answers.length > 0)
     .map(({ answers, interrupts }) =>

@@ -3,15 +3,15 @@ import type { ApprovalRequest } from '#core/library/contract/updates.ts';
 import { sameJson } from '#shared/json.ts';
 import type { RequestedCall } from '#shared/model/approval.ts';
 import type { Guidance } from '#shared/model/field.ts';
-import { ownFiles } from './files.ts';
-import { afterAnswering, type Runner } from './guidance.ts';
-import { openCalls, type ToolCall } from './messages.ts';
+import { ownFiles } from '../decode/files.ts';
+import { afterAnswering, type ThreadHandle } from '../decode/guidance.ts';
+import { openCalls, type ToolCall } from '../decode/messages.ts';
+import type { WriteRow } from '../decode/rows.ts';
+import type { Snapshot } from '../decode/snapshots.ts';
+import type { Task } from '../decode/tasks.ts';
 import { DIALECTS, readPayload } from './payloads.ts';
 import type { Question } from './questions.ts';
 import { raceWarning } from './race.ts';
-import type { WriteRow } from './rows.ts';
-import type { Snapshot } from './snapshots.ts';
-import type { Task } from './tasks.ts';
 
 const keptRow = z.object({ idx: z.number(), type: z.string().nullable(), base64: z.string() });
 export type KeptRow = z.infer<typeof keptRow>;
@@ -40,7 +40,7 @@ const INBOX_GUIDANCE: Guidance = {
   text: 'Your graph gets the answer as it would from Agent Inbox, and its own code decides what follows.',
 };
 
-function keep({ idx, type, bytes }: WriteRow): KeptRow {
+function toKeptRow({ idx, type, bytes }: WriteRow): KeptRow {
   return { idx, type, base64: bytes.toString('base64') };
 }
 
@@ -68,52 +68,52 @@ function freeFormGuidance({ interrupt }: Question, node: string | undefined): Gu
   };
 }
 
-export interface Asking extends Runner {
+export interface RequestContext extends ThreadHandle {
   head: string;
   snapshot: Snapshot;
   task: Task | undefined;
 }
 
-export function requestOf(question: Question, asking: Asking): ApprovalRequest {
+export function requestOf(question: Question, context: RequestContext): ApprovalRequest {
   const { entry, outcome, interrupt } = question;
-  const { messages } = asking.snapshot;
+  const { messages } = context.snapshot;
   const payload = readPayload(interrupt);
   const open = openCalls(messages);
   const calls = withCallIds(payload.calls, open);
-  const warning = raceWarning(asking.task, calls, messages);
+  const warning = raceWarning(context.task, calls, messages);
   // A button or a rule would promise a decision for one call, which LangGraph cannot then be held to.
   const dialect = warning ? 'free-form' : payload.dialect;
   const rejectsTogether = dialect === 'js-batch' && interrupt.bare && Math.max(open.length, calls.length) > 1;
   const address: QuestionAddress = {
-    threadId: asking.threadId,
-    head: asking.head,
+    threadId: context.threadId,
+    head: context.head,
     checkpoint: entry.id,
     taskId: outcome.taskId,
     interruptId: interrupt.id,
     dialect,
     rejectsTogether,
     position: outcome.answers.length,
-    interrupt: keep(interrupt.row),
-    earlier: outcome.resume ? keep(outcome.resume) : null,
+    interrupt: toKeptRow(interrupt.row),
+    earlier: outcome.resume ? toKeptRow(outcome.resume) : null,
   };
   return {
     key: `${entry.id}:${outcome.taskId}:${address.position}`,
     checkpoint: entry.id,
-    at: asking.snapshot.at,
+    at: context.snapshot.at,
     calls: warning ? calls.map((call) => ({ ...call, choices: [] })) : calls,
     ...(dialect === 'free-form' && {
       freeForm: true,
       question: interrupt.value,
-      guidance: { ...freeFormGuidance(question, asking.task?.node), ...(warning && { warning }) },
+      guidance: { ...freeFormGuidance(question, context.task?.node), ...(warning && { warning }) },
     }),
     ...(payload.dialect === 'inbox' && { freeFormQuestion: interrupt.value }),
     ...(dialect === 'inbox' && { guidance: INBOX_GUIDANCE }),
-    ownFiles: ownFiles(asking.snapshot, calls),
+    ownFiles: ownFiles(context.snapshot, calls),
     ...(warning && { needsFixedOrder: true }),
     ...(rejectsTogether && {
       guidance: { text: 'Approve or edit every call for any to run.', warning: REJECTS_TOGETHER },
     }),
-    afterwards: afterAnswering(asking),
+    afterwards: afterAnswering(context),
     address,
   };
 }

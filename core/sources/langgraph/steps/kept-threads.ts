@@ -2,15 +2,15 @@ import type { IHasher } from 'hash-wasm';
 import type { Earlier, History } from '#core/library/contract/history.ts';
 import type { Batch } from '#core/library/contract/updates.ts';
 import type { ReadContext } from '../../source.ts';
-import { keptRows } from './records.ts';
-import { firstOf } from './ref.ts';
-import { isQuestionOrAnswer, type Entry, type Thread } from './rows.ts';
-import { Snapshots } from './snapshots.ts';
+import { keptRows } from '../decode/records.ts';
+import { firstCheckpointOf } from '../decode/ref.ts';
+import { isQuestionOrAnswer, type CheckpointEntry, type Thread } from '../decode/rows.ts';
+import { Snapshots } from '../decode/snapshots.ts';
 import { readCursor, threadBatches, UNREAD, type ThreadCursor } from './thread-batches.ts';
 
 function keptThread(history: History): Thread {
   const { load } = keptRows(history);
-  const entries = history.checkpoints().flatMap(({ nativeId }): Entry[] => {
+  const entries = history.checkpoints().flatMap(({ nativeId }): CheckpointEntry[] => {
     const row = load(nativeId);
     if (!row) return [];
     const { id, namespace, parent, writes } = row;
@@ -44,7 +44,7 @@ export function* keptThreadBatches(
     let last: Batch = { unit };
     for (const history of runs.get(unit) ?? []) {
       const { ref } = history;
-      const [thread, scope] = [keptThread(history), firstOf(store, ref)];
+      const [thread, scope] = [keptThread(history), firstCheckpointOf(store, ref)];
       const cursor = { ...UNREAD, scope, head: history.head()?.nativeId ?? '' };
       const pass = { store, thread, fingerprint: 'kept', cursor, snapshots: new Snapshots(thread), xxh3 };
       for (const batch of threadBatches({

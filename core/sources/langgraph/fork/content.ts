@@ -1,16 +1,13 @@
 import type { History, KeptCheckpoint } from '#core/library/contract/history.ts';
 import { StepbackError } from '#shared/errors.ts';
 import type { Slots } from '../../slots.ts';
-import { Draft } from '../edit/draft.ts';
-import { endsInOurAnswer } from './answer-list.ts';
-import { openAround, type Opening } from './fork-around.ts';
-import { UNKNOWN_HOST } from './fork-obstacles.ts';
-import { openCalls, type ToolCall } from './messages.ts';
-import { enclosingIds, levelsOf } from './nesting.ts';
-import { isFinished, outcomesOf, type Outcome } from './outcomes.ts';
-import { decisionsIn, readPayload } from './payloads.ts';
-import { keptRows } from './records.ts';
-import { withCallIds } from './requests.ts';
+import { endsInOurAnswer } from '../answers/answer-list.ts';
+import { decisionsIn, readPayload } from '../answers/payloads.ts';
+import { withCallIds } from '../answers/requests.ts';
+import { openCalls, type ToolCall } from '../decode/messages.ts';
+import { enclosingIds, levelsOf } from '../decode/nesting.ts';
+import { finishedMessages, isFinished, outcomesOf, type TaskOutcome } from '../decode/outcomes.ts';
+import { keptRows } from '../decode/records.ts';
 import {
   INTERRUPT,
   isQuestionOrAnswer,
@@ -20,9 +17,15 @@ import {
   type CheckpointRow,
   type Rows,
   type WriteRow,
-} from './rows.ts';
-import { metadataOf, Snapshots, type Snapshot } from './snapshots.ts';
-import { finishedMessages } from './step-items.ts';
+} from '../decode/rows.ts';
+import { metadataOf, Snapshots, type Snapshot } from '../decode/snapshots.ts';
+import { Draft } from '../edit/draft.ts';
+import { withEnclosingSteps, type ForkStart } from './enclosing-steps.ts';
+import { UNKNOWN_HOST } from './obstacles.ts';
+
+export const SUBGRAPH_RESTARTS =
+  'The subgraph in this step starts again from its beginning, and runs its tools again as it reaches them.';
+export const ASKS_AT_ONCE = "The fork asks this step's question again, and appears in the inbox at once.";
 
 /** What a new thread needs to continue from a checkpoint. Ids stay as they are: task ids derive from them. */
 export interface ForkContent {
@@ -63,13 +66,13 @@ function pastWrites(writes: WriteRow[], hostTasks: Set<string | undefined>): Wri
 }
 
 /** Whether the task's stored interrupt is the question that it would ask on starting again. */
-function showsFirstQuestion(outcome: Outcome): boolean {
+function showsFirstQuestion(outcome: TaskOutcome): boolean {
   const answeredLast = isFinished(outcome) || outcome.error !== null || endsInOurAnswer(outcome.resume);
   return outcome.answers.length <= (answeredLast ? 1 : 0);
 }
 
 /** The step that continues keeps its questions and, if it was paused, the work that needed no answer. */
-function openingWrites(writes: WriteRow[], isPaused: boolean): WriteRow[] {
+function writesToStartWith(writes: WriteRow[], isPaused: boolean): WriteRow[] {
   const outcomes = outcomesOf(writes);
   // A caller's copy of a question goes with it, or the caller would seem to be the one that asks.
   const later = new Set(
@@ -127,7 +130,7 @@ function answeredInTurn(path: string[], subgraphs: Map<string | undefined, strin
 }
 
 /** Where the fork goes on: its own step, and the subgraphs that are paused in it. */
-function openingOf(id: string, inner: CheckpointRow[], isPaused: boolean, rows: Rows): Opening {
+function ownStartOf(id: string, inner: CheckpointRow[], isPaused: boolean, rows: Rows): ForkStart {
   const tips = new Set(new Map(inner.map((row) => [row.namespace, row.id])).values());
   // A subgraph that is past one of its gates holds that answer in its state.
   const restarts =
@@ -135,7 +138,7 @@ function openingOf(id: string, inner: CheckpointRow[], isPaused: boolean, rows: 
     (!isPaused || inner.some((row) => !tips.has(row.id) && row.writes.some(isQuestionOrAnswer)));
   if (restarts) return { writes: new Map([[id, []]]), inner: [], restarts };
   const writes = new Map(
-    [id, ...tips].map((each) => [each, openingWrites(rows.load(each)?.writes ?? [], isPaused)]),
+    [id, ...tips].map((each) => [each, writesToStartWith(rows.load(each)?.writes ?? [], isPaused)]),
   );
   return { writes, inner: inner.map((row) => row.id), restarts };
 }
@@ -160,23 +163,20 @@ export function forkContent(history: History, { nativeId, namespace }: KeptCheck
   );
   const earlier = paths.flatMap((path) => path.slice(0, -1));
   const isPaused = !all.some((step) => step.parent === nativeId && step.namespace === namespace);
-  const own = openingOf(nativeId, inside(nativeId), isPaused, rows);
-  const around = openAround(outer, levels, own.writes, inside);
-  const opening = around.writes;
+  const own = ownStartOf(nativeId, inside(nativeId), isPaused, rows);
+  const around = withEnclosingSteps(outer, levels, own.writes, inside);
+  const starting = around.writes;
   const past = earlier.flatMap((id) => [id, ...(subgraphs.get(id) ?? [])]);
-  const ids = [...new Set([...past, ...around.inner, ...opening.keys(), ...own.inner])].sort();
+  const ids = [...new Set([...past, ...around.inner, ...starting.keys(), ...own.inner])].sort();
 
-  const calls = [...opening].flatMap(([id, kept]) => {
+  const calls = [...starting].flatMap(([id, kept]) => {
     const start = snapshots.get(id);
     const ungated = start ? ungatedCalls(start, kept, snapshots, all) : [];
     // A lone call around the fork's step is the one that it continues.
     return own.writes.has(id) || ungated.length > 1 ? ungated : [];
   });
   const warnings: string[] = [];
-  if (own.restarts)
-    warnings.push(
-      'The subgraph in this step starts again from its beginning, and runs its tools again as it reaches them.',
-    );
+  if (own.restarts) warnings.push(SUBGRAPH_RESTARTS);
   if (outer.length > 0)
     warnings.push(
       'Any code that comes before the subgraph in its node runs again, as it does after an interrupt.',
@@ -185,8 +185,8 @@ export function forkContent(history: History, { nativeId, namespace }: KeptCheck
     warnings.push(
       'What ran beside this subgraph starts again from its beginning, unless it had finished without a question.',
     );
-  if ([...opening.values()].flat().some(({ channel }) => channel === INTERRUPT)) {
-    warnings.push("The fork asks this step's question again, and appears in the inbox at once.");
+  if ([...starting.values()].flat().some(({ channel }) => channel === INTERRUPT)) {
+    warnings.push(ASKS_AT_ONCE);
   }
   const hasFinished = outer.length === 0 && snapshot?.tasks.length === 0;
   const startsTurn = outer.length === 0 && snapshot?.input !== undefined;
@@ -202,7 +202,7 @@ export function forkContent(history: History, { nativeId, namespace }: KeptCheck
   const hostTasks = new Set(all.map((step) => levelsOf(step.namespace).at(-1)?.taskId));
   const load = (id: string): CheckpointRow | null => {
     const row = rows.load(id);
-    return row && { ...row, writes: opening.get(id) ?? pastWrites(row.writes, hostTasks) };
+    return row && { ...row, writes: starting.get(id) ?? pastWrites(row.writes, hostTasks) };
   };
   const draft = new Draft(
     { load },
@@ -212,7 +212,7 @@ export function forkContent(history: History, { nativeId, namespace }: KeptCheck
   );
   return {
     snapshot,
-    starts: [...opening.keys()].flatMap((id) => snapshots.get(id) ?? []),
+    starts: [...starting.keys()].flatMap((id) => snapshots.get(id) ?? []),
     first: paths[0]?.[0] ?? nativeId,
     hasFinished,
     count: ids.length,

@@ -1,11 +1,11 @@
 // A fork from inside a subgraph leaves each graph around it in the middle of the step that runs it. On resuming,
 // LangGraph starts that task again, and the subgraph takes up its newest checkpoint.
-import { levelsOf, type Level } from './nesting.ts';
-import { isFinished, outcomesOf, type Interrupt, type Outcome } from './outcomes.ts';
-import { INTERRUPT, isQuestionOrAnswer, RETURN, type CheckpointRow, type WriteRow } from './rows.ts';
-import type { Snapshot } from './snapshots.ts';
+import { levelsOf, type NamespaceLevel } from '../decode/nesting.ts';
+import { isFinished, outcomesOf, type Interrupt, type TaskOutcome } from '../decode/outcomes.ts';
+import { INTERRUPT, isQuestionOrAnswer, RETURN, type CheckpointRow, type WriteRow } from '../decode/rows.ts';
+import type { Snapshot } from '../decode/snapshots.ts';
 
-export interface Opening {
+export interface ForkStart {
   /** The checkpoints that the fork goes on from, with the writes that each keeps. */
   writes: Map<string, WriteRow[]>;
   /** The checkpoints of their subgraphs that it keeps. */
@@ -22,12 +22,12 @@ function interruptsIn(writes: WriteRow[]): Interrupt[] {
 function workBeside(
   { row, tasks }: Snapshot,
   depth: number,
-  host: Level | undefined,
+  host: NamespaceLevel | undefined,
   inside: CheckpointRow[],
 ): { outputs: WriteRow[]; inner: CheckpointRow[]; restarts: boolean } {
-  const levelOf = ({ namespace }: CheckpointRow): Level | undefined => levelsOf(namespace)[depth];
+  const levelOf = ({ namespace }: CheckpointRow): NamespaceLevel | undefined => levelsOf(namespace)[depth];
   const byTask = Map.groupBy(inside, (each) => levelOf(each)?.taskId);
-  const isDone = (outcome: Outcome): boolean =>
+  const isDone = (outcome: TaskOutcome): boolean =>
     outcome.taskId !== host?.taskId &&
     isFinished(outcome) &&
     // A function's `task` may have been called after the subgraph, with its result.
@@ -47,12 +47,12 @@ function workBeside(
 }
 
 /** Adds the enclosing steps to `own`, the writes that the fork's own step and its paused subgraphs keep. */
-export function openAround(
+export function withEnclosingSteps(
   outer: Snapshot[],
-  levels: Level[],
-  own: Opening['writes'],
+  levels: NamespaceLevel[],
+  own: ForkStart['writes'],
   inside: (id: string) => CheckpointRow[],
-): Opening {
+): ForkStart {
   const asked = new Set(interruptsIn([...own.values()].flat()).map(({ id }) => id));
   const around = outer.map((step, depth) => {
     const interrupts = interruptsIn(step.row.writes);

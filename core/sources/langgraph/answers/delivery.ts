@@ -1,31 +1,26 @@
-import { isDeepStrictEqual } from 'node:util';
+// What every saver's channel decides alike, whichever database has the rows.
 import type { IHasher } from 'hash-wasm';
+import { StepbackError } from '#shared/errors.ts';
 import { sameJson, type Json } from '#shared/json.ts';
-import type { Confirmation } from '../../source.ts';
-import { endsInOurAnswer } from './answer-list.ts';
-import { isFinished, outcomeOf, type Outcome } from './outcomes.ts';
-import { Outline } from './outline.ts';
-import type { Copy } from './askers.ts';
+import type { Confirmation, Delivery } from '../../source.ts';
+import { isFinished, outcomeOf } from '../decode/outcomes.ts';
+import { Outline } from '../decode/outline.ts';
+import { START, type Encoded, type Thread } from '../decode/rows.ts';
+import { Snapshots } from '../decode/snapshots.ts';
+import { sameValue } from '../decode/values.ts';
+import { appendAnswer, endsInOurAnswer } from './answer-list.ts';
+import type { InterruptCopy } from './askers.ts';
+import { answerValue } from './payloads.ts';
 import { questionsOf, type Question } from './questions.ts';
-import type { QuestionAddress } from './requests.ts';
-import { START, type Thread } from './rows.ts';
-import { Snapshots } from './snapshots.ts';
+import { questionAddress, REJECTS_TOGETHER, type KeptRow, type QuestionAddress } from './requests.ts';
 
 export const NO_LONGER_ASKED = 'The agent no longer asks this question.';
 
-export const MISPLACED =
+const MISPLACED =
   'This answer is saved on a task that only passed the question on. Withdraw it, or answer the question again.';
 
 function elsewhere(detail: string): Confirmation {
   return { state: 'resolved-elsewhere', detail };
-}
-
-/** The library respells numbers when it writes the list again. */
-function holds({ answers, resume }: Outcome, position: number, answer: Json): boolean {
-  const held = answers[position];
-  if (held === undefined) return false;
-  if (resume?.type === 'json' && endsInOurAnswer(resume) && sameJson(held, answer)) return true;
-  return isDeepStrictEqual(JSON.parse(JSON.stringify(held)), JSON.parse(JSON.stringify(answer)));
 }
 
 /** How the root graph left the checkpoint that it was paused on, or null if it is still there. */
@@ -40,7 +35,7 @@ function departure(thread: Thread, head: string): 'resumed' | 'new input' | 'edi
   return after?.metadata.source === 'loop' && next.parent === head ? 'resumed' : 'edited';
 }
 
-function isAt({ checkpoint, taskId }: QuestionAddress, { entry, outcome }: Copy): boolean {
+function isAt({ checkpoint, taskId }: QuestionAddress, { entry, outcome }: InterruptCopy): boolean {
   return entry.id === checkpoint && outcome.taskId === taskId;
 }
 
@@ -56,14 +51,14 @@ function openQuestions(thread: Thread, xxh3: IHasher): Question[] {
  * The tasks that hold an unused answer of ours to a question that they only passed on. Release 0.1.0 could put
  * one there, and the task would take it for its own next question.
  */
-export function misplacedAnswers(thread: Thread, xxh3: IHasher): Copy[] {
+export function misplacedAnswers(thread: Thread, xxh3: IHasher): InterruptCopy[] {
   return openQuestions(thread, xxh3)
     .flatMap(({ relays }) => relays)
     .filter(({ outcome }) => endsInOurAnswer(outcome.resume) && !isFinished(outcome));
 }
 
 /** How far an answer has got, from the thread's rows alone. */
-export function progressOf(
+export function answerProgress(
   thread: Thread,
   address: QuestionAddress,
   answer: Json,
@@ -76,7 +71,7 @@ export function progressOf(
 
   const outcome = outcomeOf(taskId, thread.writes(checkpoint));
   const left = departure(thread, address.head);
-  if (!holds(outcome, position, answer)) {
+  if (!sameValue(outcome.answers[position], answer)) {
     const question = openQuestions(thread, xxh3).find((asked) => isAt(address, asked));
     const isOpen =
       question?.state === 'open' &&
@@ -105,4 +100,49 @@ export function progressOf(
     state: 'failed',
     detail: `The run threw with this answer saved, and will be given it again. ${outcome.error}`,
   };
+}
+
+export function readDelivery({ request, answer }: Delivery): { address: QuestionAddress; value: Json } {
+  const address = questionAddress.parse(request.address);
+  return { address, value: answerValue({ dialect: address.dialect, calls: request.calls }, answer) };
+}
+
+export function fromKeptRow({ type, base64 }: KeptRow): Encoded {
+  return { type, bytes: Buffer.from(base64, 'base64') };
+}
+
+/** The task's answers, with this one last. */
+export function answersWith({ earlier, position }: QuestionAddress, value: Json): Encoded {
+  return appendAnswer(earlier && fromKeptRow(earlier), position, value);
+}
+
+function conflict(progress: Confirmation): StepbackError {
+  return new StepbackError(
+    'conflict',
+    'detail' in progress ? progress.detail : 'The agent has already used this answer.',
+  );
+}
+
+/** False if the answer is there already. Throws if it is too late for it. */
+export function needsWriting(progress: Confirmation): boolean {
+  if (progress.state === 'delivered') return false;
+  // The same answer, already used, may have been the program's own.
+  if (progress.state === 'applied') throw new StepbackError('conflict', NO_LONGER_ASKED);
+  if (progress.state !== 'absent' && progress.state !== 'failed') throw conflict(progress);
+  // A conflict would end the approval, and with it the chance to withdraw it.
+  if (progress.state === 'failed' && progress.detail === MISPLACED)
+    throw new StepbackError('failed', MISPLACED);
+  return true;
+}
+
+/** False if the answer is not there. Throws if it is too late to take it back. */
+export function needsRemoving(progress: Confirmation): boolean {
+  if (progress.state === 'absent') return false;
+  if (progress.state !== 'delivered' && progress.state !== 'failed') throw conflict(progress);
+  return true;
+}
+
+export function receiptOf({ answer }: Delivery, address: QuestionAddress): { detail?: string } {
+  const rejects = answer.type === 'decisions' && answer.decisions.some(({ type }) => type === 'reject');
+  return rejects && address.rejectsTogether ? { detail: REJECTS_TOGETHER } : {};
 }

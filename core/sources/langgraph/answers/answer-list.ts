@@ -1,8 +1,8 @@
 import { ARRAY_16, ARRAY_32, headerAt, packJson, valuesIn, wideHeader } from '#core/io/msgpack.ts';
 import { StepbackError } from '#shared/errors.ts';
 import { asArray, parseJson, type Json } from '#shared/json.ts';
-import type { Encoded } from './rows.ts';
-import { decodeValue } from './values.ts';
+import type { Encoded } from '../decode/rows.ts';
+import { decodeValue } from '../decode/values.ts';
 
 // A task's answers are one list, which the library writes again whenever the task asks a further question.
 // Ours are encoded in a way that no serialiser would choose, so the row alone says whether the last answer is
