@@ -1,3 +1,6 @@
+// Three kinds of store, `sqlite/`, `postgres/` and `server/`, each give a thread as the rows of the SQLite saver.
+// `decode/` reads those rows, and `steps/` turns them into a session, with `usage/` for its tokens. `answers/` finds
+// the open questions and follows their answers. `fork/` picks a new thread's rows, and `edit/` changes their values.
 import { join } from 'node:path';
 import { StepbackError } from '#shared/errors.ts';
 import { watchDatabase } from '../kit/watch-targets.ts';

@@ -6,6 +6,7 @@ import { scratchEngine } from '#testing/engine.ts';
 import { readRun, readUpdates } from '#testing/langgraph-turns.ts';
 import { allRows } from '#testing/library-contents.ts';
 import { copyFixture } from '#testing/scratch.ts';
+import { guidanceFor } from './decode/guidance.ts';
 
 async function onlySession(fixture: string) {
   const engine = scratchEngine();
@@ -54,6 +55,15 @@ test.each(['cases/langgraph-python-json-language/checkpoints.sqlite', 'langgraph
     expect(fields).toContainEqual(expect.objectContaining({ label: 'Written from', value: 'Python' }));
   },
 );
+
+test('a thread that is called Python is still continued from JavaScript', () => {
+  const fields = [
+    { name: 'thread_id', value: 'Python' },
+    { name: 'type', value: 'JavaScript' },
+  ];
+  const history = { facts: () => ({ fields }), head: () => null };
+  expect(guidanceFor({ history, nativeId: 'Python' }).snippets[0].language).toBe('javascript');
+});
 
 test("the JSON of LangGraph 0.2 for Python has Python's values", async () => {
   const { engine, session } = await onlySession('langgraph/py-0.2.sqlite');

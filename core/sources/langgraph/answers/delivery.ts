@@ -1,4 +1,4 @@
-// What every saver's channel decides alike, whichever database has the rows.
+// How far an answer has got, and whether it may be written or withdrawn. SQLite and Postgres share this.
 import type { IHasher } from 'hash-wasm';
 import { StepbackError } from '#shared/errors.ts';
 import { sameJson, type Json } from '#shared/json.ts';
@@ -29,7 +29,7 @@ function departure(thread: Thread, head: string): 'resumed' | 'new input' | 'edi
   if (!next) return null;
   const snapshots = new Snapshots(thread);
   const [before, after] = [snapshots.get(head), snapshots.get(next.id)];
-  // With `durability: "exit"` a whole turn is one checkpoint, and only this version tells of its input.
+  // With `durability: "exit"` a whole turn is one checkpoint, so only the version of `__start__` shows a new input.
   if (after?.metadata.source === 'input' || !sameJson(before?.versions[START], after?.versions[START]))
     return 'new input';
   return after?.metadata.source === 'loop' && next.parent === head ? 'resumed' : 'edited';

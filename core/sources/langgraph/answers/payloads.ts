@@ -4,7 +4,7 @@ import type { Answer, Decision, DecisionType, RequestedCall } from '#shared/mode
 import type { Interrupt } from '../decode/outcomes.ts';
 import { inboxCalls, inboxDecisions, inboxResponse } from './agent-inbox.ts';
 
-/** Who asked, which decides how the answer is spelled. */
+/** Who asked, which decides the shape of the answer. */
 export const DIALECTS = ['js-batch', 'python-batch', 'per-call', 'inbox', 'free-form'] as const;
 export type Dialect = (typeof DIALECTS)[number];
 

@@ -44,7 +44,7 @@ function toKeptRow({ idx, type, bytes }: WriteRow): KeptRow {
   return { idx, type, base64: bytes.toString('base64') };
 }
 
-/** A batch names no call ids, so each request takes the first like call of the response. */
+/** A batch names no call ids, so each request takes the first call of the response with its name and arguments. */
 export function withCallIds(calls: RequestedCall[], open: ToolCall[]): RequestedCall[] {
   const unclaimed = new Set(open);
   return calls.map((call) => {

@@ -34,7 +34,7 @@ export function invokeSnippets(handle: ThreadHandle, withInput = false): Snippet
 }
 
 export function guidanceFor({ history, nativeId: threadId }: ResumeTarget): Guidance {
-  const isPython = history.facts().fields.some(({ value }) => value === 'Python');
+  const isPython = history.facts().fields.some(({ name, value }) => name === 'type' && value === 'Python');
   const hasFinished = history.head()?.next.length === 0;
   return {
     text: hasFinished ? 'Give the thread its next input:' : 'Continue the thread from your program:',

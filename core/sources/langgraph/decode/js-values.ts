@@ -84,6 +84,7 @@ interface KnownList {
   values: Json[];
 }
 
+/** Takes the place of the known elements while the rest is parsed. No store can hold it. */
 const STAND_IN = randomUUID();
 
 function openingOf(channel: string): string {

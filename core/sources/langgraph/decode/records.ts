@@ -5,7 +5,7 @@ import { parseJson, type Json, type JsonObject } from '#shared/json.ts';
 import type { CheckpointRow, Rows, WriteRow } from './rows.ts';
 import { decodeValue } from './values.ts';
 
-/** Looking for the like of a smaller record costs more time and space than keeping it again. */
+/** A smaller record is kept again, since looking for an equal one costs more time and space. */
 const SMALL_BYTES = 1024;
 
 const extra = z.custom<JsonObject>().default({});

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import type { SessionRef } from '#core/library/contract/updates.ts';
 import { isUrl } from '#shared/url.ts';
 
-/** The role and the settings are left out, since they lead to the same threads. */
+/** Names the database of a URL. Its user and settings are left out, since any of them leads to the same threads. */
 function scopeSuffix(store: string): string {
   if (!isUrl(store)) return '';
   const { host, pathname, searchParams } = new URL(store);

@@ -67,7 +67,7 @@ export interface Thread extends Rows {
   writes(id: string): WriteRow[];
   /** A sentence for each kind of row that belongs to no entry. */
   skipped: string[];
-  /** Each checkpoint takes the place of the one before it. */
+  /** Python's shallow saver: each checkpoint takes the place of the one before it. */
   keepsOnlyHead?: boolean;
 }
 
@@ -88,7 +88,7 @@ const GREGORIAN_TO_UNIX = 0x01b21dd213814000n;
 
 const SAVING_MS = 60_000;
 
-/** Whether a checkpoint is old enough for the rows that are saved side by side with its own to be there. */
+/** A saver writes a step's rows in no fixed order. Once a checkpoint is this old, a missing row will not come. */
 export function isSettled(id: string): boolean {
   return Date.now() - (timeOfId(id) ?? 0) > SAVING_MS;
 }

@@ -21,7 +21,7 @@ import { BodyDecoder, decodeValue, languageOf, type Decoded } from './values.ts'
 const USUAL_CHANNEL = 'messages';
 const KEPT = 12;
 
-/** A checkpoint, decoded. */
+/** A checkpoint, decoded, which LangGraph calls a `StateSnapshot`. It has nothing to do with snapshots of files. */
 export interface Snapshot extends Schedule {
   row: CheckpointRow;
   /** Null where the row names none that can be older than it. */

@@ -16,6 +16,7 @@ export interface Task {
   id?: string;
 }
 
+/** The part of a checkpoint from which the ids of its tasks follow. */
 export interface Schedule {
   id: string;
   namespace: string;

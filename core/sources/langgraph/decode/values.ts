@@ -14,7 +14,7 @@ export type Language = 'javascript' | 'python';
 export type Decoded<Value = Json> =
   { value: Value; unreadable?: never } | { value?: never; unreadable: string };
 
-/** Older Python releases wrote JSON too, but spell a time's zone as an offset where JS puts `Z`. */
+/** Older Python releases wrote JSON too, but give a time's zone as an offset where JS puts `Z`. */
 export function languageOf({ type }: Encoded, body: JsonObject): Language {
   const hasOffset = /[+-]\d\d:\d\d$/.test(asString(body.ts) ?? '');
   return (type ?? 'json') === 'json' && !hasOffset ? 'javascript' : 'python';

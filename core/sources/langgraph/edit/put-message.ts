@@ -29,7 +29,7 @@ export function putMessage<Raw extends Stored>(
   channel: string,
   edit: MessageEdit,
 ): Raw {
-  // Both encodings spell a word as it is, so whatever lacks it need not be decoded.
+  // Neither encoding escapes a plain word, so a value without the message's longest word need not be decoded.
   const words = blockText(edit.message.fields.content).slice(0, 200).match(/\w+/g) ?? [];
   const word = words.reduce((longest, each) => (each.length > longest.length ? each : longest), '');
 

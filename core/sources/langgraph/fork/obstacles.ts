@@ -78,7 +78,7 @@ function askedItself({ snapshot, taskId, task }: HostTask, { xxh3 }: ThreadView)
   return raised || outcome.resume !== undefined;
 }
 
-/** Why LangGraph would not go on inside this task as it did, or would do so on an approval of the parent's. */
+/** Why a fork inside this task is unsafe: LangGraph would resume another subgraph, or reuse the parent's approval. */
 function hostObstacle(host: HostTask, inner: Snapshot, view: ThreadView): Obstacle | null {
   const { snapshots, outline } = view;
   const { snapshot, task, taskId, namespace } = host;

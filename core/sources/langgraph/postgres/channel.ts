@@ -22,7 +22,7 @@ import { isSignedBy, setAnswers, signed } from './set-answers.ts';
 import { findTables, type Tables } from './tables.ts';
 import { fetchThreads, type SavedThread } from './thread.ts';
 
-/** A change elsewhere in the thread also stops a write, which is then weighed and tried again. */
+/** A change elsewhere in the thread also stops a write, so the thread is read anew and the write tried again. */
 const ATTEMPTS = 5;
 
 interface ThreadAsSeen {

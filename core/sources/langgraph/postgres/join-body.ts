@@ -9,7 +9,7 @@ import { pythonEncoding } from '../edit/python-encoding.ts';
 
 const packer = new Packr({ useRecords: false, variableMapSize: true });
 
-/** A version as `checkpoint_blobs` spells it. */
+/** A version as the text that `checkpoint_blobs` has for it. */
 export function versionText(version: Json): string {
   return asString(version) ?? JSON.stringify(version);
 }

@@ -19,7 +19,7 @@ const GROUP_ROWS = 2000;
 const REST_PER_SCAN = 2;
 const LOOK_UP_MS = 1000;
 
-/** The buttons of a thread that waits depend on the role's rights too. */
+/** Whether a question can be answered depends on the role's rights, so a thread that waits is read when they change. */
 function withRights(fingerprint: string, { mayWait }: Summary, tables: Tables): string {
   return mayWait ? `${fingerprint} ${tables.answerRights}` : fingerprint;
 }
@@ -37,7 +37,7 @@ export class PostgresReader implements StoreReader {
   readonly #store: StoreAccess;
   readonly #connection: Connection;
   readonly #summaries = new Summaries();
-  /** The snapshot whose threads have all been read. */
+  /** The transaction snapshot, as Postgres names it, whose threads have all been read. */
   #snapshotRead: string | null = null;
   #restsUntil = 0;
   #xxh3: IHasher | null = null;

@@ -28,7 +28,7 @@ import { inOrderOfEffect } from './write-order.ts';
 /** How much of a thread's large values is fetched ahead of the decoder. */
 const AHEAD_BYTES = 16_000_000;
 
-/** The decoder reads without waiting. So it is stopped at a value that is not here yet, and run again. */
+/** The decoder cannot await. This stops it at a value that has not been fetched, and it runs again after the fetch. */
 class NotFetched extends Error {
   readonly checkpoint: string;
 

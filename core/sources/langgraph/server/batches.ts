@@ -28,7 +28,7 @@ export interface ServerPass {
   xxh3: IHasher;
 }
 
-/** What the decoder makes of a thread, with the server's own records and its own word on where it stands. */
+/** What the decoder makes of a thread, but with the server's own records and status. */
 export function* serverBatches(pass: ServerPass): Generator<Batch> {
   const { threadId, stepAt, skipped } = pass;
   const entries = pass.entries.toSorted((left, right) => (left.id < right.id ? -1 : 1));

@@ -73,7 +73,7 @@ function isBare(resume: Json | undefined): resume is Json {
   return resume != null && !(isJsonObject(resume) && Object.keys(resume).every(isInterruptId));
 }
 
-/** No state has its answers. A run has them by the interrupt's id, or bare if it made the next state. */
+/** Only runs hold answers: under the interrupt's id or, in the run that made the next state, without one. */
 export function withAnswers(states: State[], runs: Run[]): ServerStep[] {
   const nextRuns = new Map(states.map(({ parent, metadata }) => [parent, metadata.run_id]));
   return states.map((state) => {

@@ -21,7 +21,7 @@ export interface WantedState {
   next: string[];
 }
 
-/** A message gains empty fields on its way through the server, and a number may be respelled. */
+/** A message gains empty fields on its way through the server, and `1.0` may become `1`. */
 function essenceOf(value: Json | undefined): unknown {
   const essence = asConversation(value)?.map((message) => {
     const { content, tool_call_id, status } = message.fields;

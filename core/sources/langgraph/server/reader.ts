@@ -18,7 +18,7 @@ import type { ListedThread } from './shapes.ts';
 import { entryOf, type ServerEntry, type ServerStep } from './state-rows.ts';
 import { statusOnServer } from './status.ts';
 
-/** No time tells of a deleted thread, or in JS of a change of state, so all are listed this often. */
+/** A deletion moves no `updated_at`, nor does an edit on the JS server, so all threads are listed this often. */
 const SWEEP_MS = 60_000;
 /** How many of the latest threads are then asked for their head, and how many outlines stay in memory. */
 const RECENT = 20;

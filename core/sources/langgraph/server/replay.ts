@@ -8,7 +8,7 @@ import { serverBatches } from './batches.ts';
 import { keptMetadata, keptStep } from './kept.ts';
 import { entryOf } from './state-rows.ts';
 
-/** Yields every thread from its kept states. Where it stands is what the server last said. */
+/** Yields every thread from its kept states. Its status is the one that the server last gave. */
 export function* replayThreads(
   store: string,
   xxh3: IHasher,

@@ -1,4 +1,4 @@
-// The server's routes, spelled so that both the Python and the JS server take them.
+// The server's routes, called so that both the Python and the JS server take them.
 import { setTimeout } from 'node:timers/promises';
 import { z } from 'zod';
 import { anyJson } from '#core/io/shape.ts';
@@ -59,7 +59,7 @@ export class Server extends Connection {
 
   /** One graph's states, newest first. */
   async history(threadId: string, namespace: string, limit: number, before?: State): Promise<State[]> {
-    // Each server refuses the other's spelling. Only Python writes a time's zone as an offset.
+    // Each server refuses the other's form of this. Only Python writes a time's zone as an offset.
     const since = before?.at?.endsWith('Z')
       ? before.id
       : before && { configurable: { checkpoint_id: before.id } };

@@ -46,7 +46,7 @@ function unplacedNotice({ interrupt }: Question, handle: ThreadHandle): Notice {
   };
 }
 
-/** Where a thread stands at its head: its status, what explains that, and what it waits for. */
+/** What a thread's head says of the whole session: its status, the notices that explain it, and its questions. */
 export function factsAtHead(thread: Thread, head: Snapshot, view: ThreadView): Omit<SessionUpdate, 'ref'> {
   const handle: ThreadHandle = { threadId: thread.id, language: head.language };
   const questions = questionsOf(thread, view);

@@ -98,7 +98,7 @@ function quietPreview(snapshot: Snapshot, before: Snapshot | null, items: Item[]
   return tasks.length > 0 ? `On to ${[...new Set(tasks.map(({ node }) => node))].join(', ')}` : 'Finished';
 }
 
-/** How a step reads in the timeline. One that adds a message is left to the library, which reads it off that. */
+/** How a step reads in the timeline. For one that adds a message, the library works that out from the message. */
 export function headline(
   snapshot: Snapshot,
   before: Snapshot | null,

@@ -95,7 +95,7 @@ const LIBRARY_NODE = /^__start__$|\.(before|after)_(agent|model)$/;
 
 function isBookkeeping({ input, namespace, row }: Snapshot, node: string | null, items: Item[]): boolean {
   if (row.writes.some(isQuestionOrAnswer)) return false;
-  // The next step shows an input's messages, and nothing else shows any other input.
+  // An input of messages is shown again by the next step. Any other input is shown only here, so it is not folded.
   const isOwn =
     input !== undefined
       ? namespace !== '' || 'messages' in asObject(input)

@@ -19,12 +19,12 @@ const BATCH_STEPS = 250;
 const PROBLEMS_KEPT = 20;
 
 const threadCursor = z.object({
-  /** Frozen, since the first checkpoint can be pruned. Null until the thread has a root checkpoint. */
+  /** The id of its first root checkpoint, or null until it has one. It stays when that checkpoint is pruned. */
   scope: z.string().nullable(),
   head: z.string(),
-  /** The store's own summary of the thread, once all of it has been read. Null for a deleted thread. */
+  /** The store's summary of the thread once all of it has been read, and empty before. Null if it was deleted. */
   fingerprint: z.string().nullable(),
-  /** A mark for each checkpoint as it was read, separated by spaces. */
+  /** A digest of each checkpoint as it was read, separated by spaces. */
   marks: z.string(),
   titled: z.boolean(),
   problems: z.array(z.object({ checkpoint: z.string(), message: z.string() })),
@@ -43,7 +43,7 @@ export function readCursor(cursor: Json | undefined): ThreadCursor | null {
   return threadCursor.safeParse(cursor).data ?? null;
 }
 
-/** The fingerprint that a thread had when all of it was read. A pass looks at each thread's, so nothing is parsed. */
+/** The fingerprint that a thread had when all of it was read. It is asked of every thread, so no schema is run. */
 export function fingerprintIn(cursor: Json | undefined): Json | undefined {
   return asObject(cursor).fingerprint;
 }
