@@ -1,9 +1,13 @@
+// Three kinds of store, `sqlite/`, `postgres/` and `server/`, each give a thread as the rows of the SQLite saver.
+// `decode/` reads those rows, and `steps/` turns them into a session, with `usage/` for its tokens. `answers/` finds
+// the open questions and follows their answers. `fork/` picks a new thread's rows, and `edit/` changes their values.
 import { join } from 'node:path';
 import { StepbackError } from '#shared/errors.ts';
 import { watchDatabase } from '../kit/watch-targets.ts';
 import { isUrl } from '../remote.ts';
 import type { ApprovalChannel, Candidate, Detection, Source } from '../source.ts';
 import { fileChanges, pathsInState } from './decode/files.ts';
+import { guidanceFor } from './decode/guidance.ts';
 import { describeRecord } from './decode/records.ts';
 import { postgres } from './postgres/index.ts';
 import { detectProject } from './server/address.ts';
@@ -12,7 +16,6 @@ import { server } from './server/index.ts';
 import { exportThread, isFromServer, neededFor, topologyOf } from './server/kept.ts';
 import { resumeRows } from './sqlite/channel.ts';
 import { exportedIds, exportNative } from './sqlite/export.ts';
-import { guidanceFor } from './decode/guidance.ts';
 import { prepareFork } from './sqlite/fork.ts';
 import { SaverReader } from './sqlite/reader.ts';
 import { COLUMNS, schemaFault } from './sqlite/schema.ts';

@@ -1,3 +1,5 @@
+import type { IHasher } from 'hash-wasm';
+import { LRUCache } from 'lru-cache';
 import {
   asNumber,
   asObject,
@@ -7,18 +9,19 @@ import {
   type Json,
   type JsonObject,
 } from '#shared/json.ts';
-import { LRUCache } from 'lru-cache';
 import { applyMessageWrites, applyWrites, writtenTo } from './delta.ts';
 import { asConversation, messagesWithin, type Message } from './messages.ts';
+import type { Outline } from './outline.ts';
 import { DELTA_SNAPSHOT } from './plain.ts';
+import { remembered } from './remembered.ts';
 import { START, timeOfId, type CheckpointRow, type Rows } from './rows.ts';
 import { isRoutingChannel, tasksOf, type Schedule } from './tasks.ts';
-import { BodyDecoder, decodeValue, languageOf } from './values.ts';
+import { BodyDecoder, decodeValue, languageOf, type Decoded } from './values.ts';
 
 const USUAL_CHANNEL = 'messages';
 const KEPT = 12;
 
-/** A checkpoint, decoded. */
+/** A checkpoint, decoded, which LangGraph calls a `StateSnapshot`. It has nothing to do with snapshots of files. */
 export interface Snapshot extends Schedule {
   row: CheckpointRow;
   /** Null where the row names none that can be older than it. */
@@ -38,8 +41,12 @@ export interface Snapshot extends Schedule {
   deltaChannels: string[];
 }
 
+export const decodeMetadata = remembered((row: CheckpointRow): Decoded =>
+  decodeValue({ type: 'json', bytes: row.metadata }),
+);
+
 export function metadataOf(row: CheckpointRow): JsonObject {
-  return asObject(decodeValue({ type: 'json', bytes: row.metadata }).value);
+  return asObject(decodeMetadata(row).value);
 }
 
 function findConversation(channels: JsonObject): [string, Message[]] | null {
@@ -172,4 +179,13 @@ export class Snapshots {
 /** Every message that a checkpoint holds, in any channel. */
 export function allMessages({ messages, state }: Snapshot): Message[] {
   return [...messages, ...messagesWithin(state)];
+}
+
+/** What reading one step needs to know of its whole thread. */
+export interface ThreadView {
+  /** The thread's first checkpoint, which its forks share. */
+  scope: string;
+  outline: Outline;
+  snapshots: Snapshots;
+  xxh3: IHasher;
 }

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { pack } from 'msgpackr';
 import { expect, test } from 'vitest';
 import { parseJson } from '#shared/json.ts';
-import { appendAnswer, endsInOurAnswer } from './answer-list.ts';
+import { appendAnswer, endsInOurAnswer } from '../answers/answer-list.ts';
 import { writtenTo } from './delta.ts';
 import { BodyDecoder, decodeValue } from './values.ts';
 
@@ -39,6 +39,11 @@ test('a Python dict may have the key __proto__', () => {
     bytes: pack(new Map([['__proto__', new Map([['a', 1]])]])),
   });
   expect(JSON.stringify(value)).toBe('{"__proto__":{"a":1}}');
+});
+
+test('a JavaScript object may have it too', () => {
+  const bytes = Buffer.from('{"__proto__":{"a":1,"b":{"lc":2,"type":"undefined"}}}');
+  expect(JSON.stringify(decodeValue({ type: 'json', bytes }).value)).toBe('{"__proto__":{"a":1}}');
 });
 
 test.each([0, 1, 20])('an answer after %i of Python’s keeps them, and its own numbers', (count) => {

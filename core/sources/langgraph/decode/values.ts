@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '#shared/errors.ts';
 import { asString, isJsonObject, type Json, type JsonObject } from '#shared/json.ts';
 import { LimitError, LIMITS, tooLarge } from '#shared/limits.ts';
 import { decodeJs, JsBodyDecoder } from './js-values.ts';
 import { plainBytes } from './plain.ts';
 import { decodePython, PythonBodyDecoder } from './python-values.ts';
+import { remembered } from './remembered.ts';
 import { TOO_LARGE, type Encoded } from './rows.ts';
 
 export type Language = 'javascript' | 'python';
@@ -12,7 +14,7 @@ export type Language = 'javascript' | 'python';
 export type Decoded<Value = Json> =
   { value: Value; unreadable?: never } | { value?: never; unreadable: string };
 
-/** Older Python releases wrote JSON too, but spell a time's zone as an offset where JS puts `Z`. */
+/** Older Python releases wrote JSON too, but give a time's zone as an offset where JS puts `Z`. */
 export function languageOf({ type }: Encoded, body: JsonObject): Language {
   const hasOffset = /[+-]\d\d:\d\d$/.test(asString(body.ts) ?? '');
   return (type ?? 'json') === 'json' && !hasOffset ? 'javascript' : 'python';
@@ -34,7 +36,7 @@ function attempt(type: string, decode: () => Json): Decoded {
 }
 
 /** A stored value as plain JSON, alike for both languages: a message is its fields, with a `type`. */
-export function decodeValue({ type, bytes }: Encoded): Decoded {
+export const decodeValue = remembered(({ type, bytes }: Encoded): Decoded => {
   switch (type) {
     case null:
     case 'json':
@@ -55,7 +57,7 @@ export function decodeValue({ type, bytes }: Encoded): Decoded {
         unreadable: type.includes('+') ? `it is encrypted (${type})` : `its encoding, "${type}", is unknown`,
       };
   }
-}
+});
 
 /** Decodes checkpoint bodies, fastest when each follows its parent. */
 export class BodyDecoder {
@@ -70,4 +72,12 @@ export class BodyDecoder {
       ? { value: body.value }
       : { unreadable: 'it has no "channel_values"' };
   }
+}
+
+/** For a value that has been through LangGraph, which may reorder its keys and rewrite its numbers. */
+export function sameValue(left: Json | undefined, right: Json): boolean {
+  return (
+    left !== undefined &&
+    isDeepStrictEqual(JSON.parse(JSON.stringify(left)), JSON.parse(JSON.stringify(right)))
+  );
 }

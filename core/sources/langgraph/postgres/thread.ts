@@ -1,11 +1,11 @@
 import { StepbackError } from '#shared/errors.ts';
 import { asObject, type JsonObject } from '#shared/json.ts';
-import { listEntries } from '../decode/entries.ts';
+import { listEntries } from '../decode/outline.ts';
 import {
   TOO_LARGE,
+  type CheckpointEntry,
   type CheckpointRow,
   type Encoded,
-  type Entry,
   type Thread,
   type WriteRow,
 } from '../decode/rows.ts';
@@ -28,7 +28,7 @@ import { inOrderOfEffect } from './write-order.ts';
 /** How much of a thread's large values is fetched ahead of the decoder. */
 const AHEAD_BYTES = 16_000_000;
 
-/** The decoder reads without waiting. So it is stopped at a value that is not here yet, and run again. */
+/** The decoder cannot await. This stops it at a value that has not been fetched, and it runs again after the fetch. */
 class NotFetched extends Error {
   readonly checkpoint: string;
 
@@ -51,7 +51,7 @@ function blobKey(namespace: string, channel: string, version: string): string {
 /** One thread as it was in one snapshot. Read it within `attempt` or `attempts`. */
 export class SavedThread implements Thread {
   readonly id: string;
-  readonly entries: Entry[];
+  readonly entries: CheckpointEntry[];
   readonly skipped: string[];
   readonly keepsOnlyHead: boolean;
   readonly fingerprint: string;
