@@ -2,7 +2,6 @@
 // are slow to, so all but the bytes travels as JSON.
 import type { Content } from '#core/library/content/content-store.ts';
 import type { Packer } from '#core/library/content/packer.ts';
-import { PACK_BYTES } from '#core/library/content/packs.ts';
 import { MOST_RECORDS, type ReadyPack } from '#core/library/content/sealed-packs.ts';
 import type { Batch, SessionUpdate } from '#core/library/contract/updates.ts';
 import {
@@ -32,8 +31,6 @@ export interface EncodedBatch extends Omit<Batch, 'cursor' | 'sessions'> {
   bytes: number;
   /** Those of them that are not packed yet, which another thread would need a copy of. */
   looseBytes: number;
-  /** An agent waits on a question in it. */
-  asks: boolean;
 }
 
 interface Rows<Held> {
@@ -78,18 +75,14 @@ export function openParcel({ facts, rows, contents }: SessionParcel): EncodedSes
   return { ...parseJson<SessionUpdate>(facts), ...swapContent(JSON.parse(rows) as Rows<number>, contentAt) };
 }
 
-function sizeOf({ facts, rows, contents }: SessionParcel): number {
-  const sizes = contents.map((piece) => ('data' in piece ? PACK_BYTES : piece.length));
-  return sizes.reduce((sum, size) => sum + size, (facts.length + rows.length) * ROW_WEIGHT);
-}
-
 /** The batch must not be written until the packer has compressed it. */
 export function encodeBatch({ cursor, sessions = [], ...rest }: Batch, packer: Packer): EncodedBatch {
+  const packedBefore = packer.packedBytes;
   const parcels = sessions.map((session) => toParcel(session, packer));
-  const bytes = parcels.reduce((sum, parcel) => sum + sizeOf(parcel), LEAST_BYTES);
+  const rowBytes = parcels.reduce((sum, { facts, rows }) => sum + facts.length + rows.length, 0);
   const looseBytes = parcels
     .flatMap(({ contents }) => contents)
     .reduce((sum, piece) => sum + ('data' in piece ? 0 : piece.length), 0);
-  const asks = sessions.some(({ requests }) => requests?.length);
-  return { ...rest, cursor: JSON.stringify(cursor), sessions: parcels, bytes, looseBytes, asks };
+  const bytes = LEAST_BYTES + ROW_WEIGHT * rowBytes + packer.packedBytes - packedBefore + looseBytes;
+  return { ...rest, cursor: JSON.stringify(cursor), sessions: parcels, bytes, looseBytes };
 }

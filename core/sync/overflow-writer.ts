@@ -39,8 +39,6 @@ export function overflowWriter(local: Writer, workerUrl: URL | string, libraryPa
     commit(job) {
       const total = (size: 'bytes' | 'looseBytes'): number =>
         job.batches.reduce((sum, batch) => sum + batch[size], 0);
-      // A thread takes half a second to start, which questions must not wait for.
-      if (!thread && job.batches.every(({ asks }) => asks)) return local.commit(job);
       // Copying huge records to a thread takes twice the memory, and as long as it saves.
       if (total('looseBytes') > total('bytes') / 2) return local.commit(job);
       return during(total('bytes'), () => thread?.call('commit', job) ?? local.commit(job));

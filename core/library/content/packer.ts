@@ -10,6 +10,8 @@ const BUFFER_BYTES = PACK_BYTES + (1 + MOST_BYTES_PER_CHARACTER) * ALWAYS_SHARED
 
 /** Makes sealed packs, away from the library's lock. */
 export class Packer {
+  /** In the packs that have ended, before compression. */
+  packedBytes = 0;
   readonly #compressor = new Compressor();
   readonly #spareBuffers: Buffer[] = [];
   readonly #compressions: Promise<void>[] = [];
@@ -37,6 +39,7 @@ export class Packer {
     if (!this.#open) return;
     const { pack, buffer, ends } = this.#open;
     this.#open = null;
+    this.packedBytes += ends.at(-1) ?? 0;
     this.#compressions.push(
       this.#compressor.compress(seal(buffer, ends)).then((data) => {
         pack.data = data;

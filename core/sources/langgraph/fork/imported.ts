@@ -57,6 +57,6 @@ export function checkImported({ rows, starts }: ForkContent): void {
   const calls = starts.flatMap(({ messages }) => openCalls(messages));
   if (calls.length > 0)
     refuse(
-      `This step of an imported run has a call to ${oneLine(calls[0]?.name ?? '', 80)} that could run without context. Fork the step before the model made it.`,
+      `This step of an imported run has a call to ${oneLine(calls[0]?.name ?? '', 80)} that could run without asking. Fork the step before the model made it.`,
     );
 }
