@@ -1,13 +1,14 @@
+import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { playwright } from '@vitest/browser-playwright';
-import { defaultExclude, defineConfig } from 'vitest/config';
+import { defineConfig } from 'vitest/config';
 import { chromiumOptions } from './scripts/lib/chromium.js';
 import { inScene } from './testing/components/scene-command.ts';
 
 const COMPONENTS = join(import.meta.dirname, 'testing', 'components');
 const WAIT_MS = 30_000;
 
-const UNIT = { include: ['{shared,core,cli,agent,electron,renderer,scripts}/**/*.test.ts'] };
+const UNIT = { include: ['{shared,core,cli,agent,electron,renderer,scripts}/**/*.test.ts'], exclude: [] };
 /** What `test:quick` runs. It must stay under a minute on two cores. */
 const QUICK = {
   include: [
@@ -17,12 +18,26 @@ const QUICK = {
     'core/features/exchange/releases.test.ts',
   ],
   exclude: [
-    ...defaultExclude,
     '**/{real-bash,surface}.test.ts',
     'core/library/{access,backup,deletion,holdings,overview}.test.ts',
     'core/library/search/**',
   ],
 };
+
+/** Loading the engine takes longer than most files' tests, so only a file that replaces a module gets its own process. */
+function unitProjects({ include, exclude }: { include: string[]; exclude: string[] }) {
+  const files = globSync(include, { cwd: import.meta.dirname, exclude });
+  const mocks = (file: string) => readFileSync(join(import.meta.dirname, file), 'utf8').includes('vi.mock(');
+  return [false, true].map((isolate) => ({
+    extends: true as const,
+    test: {
+      name: isolate ? 'unit-isolated' : 'unit',
+      include: files.filter((file) => mocks(file) === isolate).map((file) => file.replaceAll('\\', '/')),
+      isolate,
+      setupFiles: ['testing/scratch-home.ts'],
+    },
+  }));
+}
 
 export default defineConfig(({ mode }) => ({
   test: {
@@ -32,14 +47,7 @@ export default defineConfig(({ mode }) => ({
     hookTimeout: 120_000,
     expect: { requireAssertions: true, poll: { timeout: WAIT_MS, interval: 25 } },
     projects: [
-      {
-        extends: true,
-        test: {
-          name: 'unit',
-          ...(mode === 'quick' ? QUICK : UNIT),
-          setupFiles: ['testing/scratch-home.ts'],
-        },
-      },
+      ...unitProjects(mode === 'quick' ? QUICK : UNIT),
       {
         extends: true,
         resolve: { alias: [{ find: /^zustand$/, replacement: join(COMPONENTS, 'zustand.ts') }] },
