@@ -17,3 +17,15 @@ test.each(createProgram().commands.map((command) => command.name()))('%s has exa
   }
   expect(parsed).toBe(examples.length);
 });
+
+test('the help starts with the ten everyday commands, and has every other under a heading', () => {
+  const program = createProgram().configureOutput({ getOutHelpWidth: () => 80 });
+  const help = program.helpInformation();
+  const groups = help.split('\n\n').slice(3);
+  const names = groups.map((group) => group.match(/(?<=^ {2})[\w-]+/gm)!);
+
+  expect(groups[0]).toMatch(/^Everyday commands:/);
+  expect(names[0]!.join(' ')).toBe('open add sessions transcript search pending approve reject files fork');
+  expect(names.flat().sort()).toEqual([...program.commands.map((command) => command.name()), 'help'].sort());
+  expect(help).not.toMatch(/^Commands:|.{81}/m);
+});

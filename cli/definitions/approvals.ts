@@ -19,7 +19,7 @@ export function defineApprovalCommands(program: Command): void {
     .option('--read-outside', "also compare with files outside the run's folder")
     .action(withEngine(async () => (await import('../commands/pending.ts')).pending));
 
-  define(program, 'approve <id>', "approve an approval's calls", [
+  define(program, 'approve <id>', 'let a waiting tool call run', [
     'ID',
     `ID --call 2 --arguments '{"path": "build"}'`,
     'ID --suggestion 1',
@@ -39,7 +39,7 @@ export function defineApprovalCommands(program: Command): void {
     .addOption(seenOption())
     .action(withEngine(async () => (await import('../commands/decide.ts')).approve));
 
-  define(program, 'reject <id>', "reject an approval's calls", ['ID --reason "Use the staging database"'])
+  define(program, 'reject <id>', 'refuse a waiting tool call', ['ID --reason "Use the staging database"'])
     .addOption(callOption())
     .option('--reason <text>', 'what the agent is told')
     .addOption(new Option('--abort', "also end the agent's turn").conflicts('reason'))

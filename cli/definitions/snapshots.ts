@@ -18,9 +18,12 @@ function size(text: string): number {
 }
 
 export function defineSnapshotCommands(program: Command): void {
-  const snapshots = define(program, 'snapshots', 'list the projects whose files are snapshotted', [
-    '',
-  ]).action(withEngine(async () => (await load()).list));
+  const snapshots = define(
+    program,
+    'snapshots',
+    'turn snapshots of a project’s files on or off, or list them',
+    [''],
+  ).action(withEngine(async () => (await load()).list));
   for (const [name, description] of Object.entries(SWITCHES)) {
     define(snapshots, name, description, ['~/code/shop', '--every-project'])
       .argument('[folder]', 'the project, or a folder in it', nonEmpty)

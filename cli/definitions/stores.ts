@@ -16,7 +16,7 @@ const DAYS = [
 ] as const;
 
 export function defineStoreCommands(program: Command): void {
-  define(program, 'add', 'detect, register and read stores', [
+  define(program, 'add', 'read an agent’s runs from a file, folder or URL', [
     'checkpoints.sqlite',
     '~/.claude ./runs',
     'postgres://app@db.example.com/agents --days 30',
