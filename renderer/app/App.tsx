@@ -27,7 +27,7 @@ export function App(): ReactNode {
       <Sidebar />
       <main className="view">
         <ErrorBoundary key={JSON.stringify(route)}>
-          {screens?.viewFor(route) ?? <SessionsView />}
+          {screens?.viewFor(route) ?? <SessionsView guide={screens?.viewFor({ view: 'setup' })} />}
         </ErrorBoundary>
       </main>
       {dialog && screens?.dialogFor(dialog)}

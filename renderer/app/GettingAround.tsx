@@ -33,6 +33,7 @@ export function GettingAround(): ReactNode {
     'show-audit': () => showView('audit'),
     'show-stores': () => showView('stores'),
     'show-settings': () => showView('settings'),
+    'show-setup': () => showView('setup'),
     'add-store': () => openDialog({ type: 'add-store' }),
     'add-file': !IN_BROWSER && (() => void pickAndAddStores('file').catch(showError)),
     'add-folder': !IN_BROWSER && (() => void pickAndAddStores('folder').catch(showError)),

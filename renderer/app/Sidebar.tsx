@@ -1,5 +1,6 @@
 import {
   ChartColumn,
+  Compass,
   Database,
   Inbox,
   List,
@@ -16,10 +17,12 @@ import { formatCount } from '#shared/format.ts';
 import { useActivity } from '../api/activity.ts';
 import { IN_BROWSER } from '../api/client.ts';
 import { useApi, useFreshSourceLabels } from '../api/queries.ts';
+import { useGuide } from '../navigation/guide.ts';
 import { showView, useNavigation, type View } from '../navigation/navigation.ts';
 import { ImportProgress } from '../stores/ImportProgress.tsx';
 import { Callout } from '../ui/Callout.tsx';
 import { Spinner } from '../ui/States.tsx';
+import { useNarrow } from '../ui/use-narrow.ts';
 import { GettingAround } from './GettingAround.tsx';
 
 function Entry(props: { view: View; icon: LucideIcon; label: string; children?: ReactNode }): ReactNode {
@@ -43,6 +46,9 @@ export function Sidebar(): ReactNode {
   const waiting = useApi('approvals.list', FIRST_SCREEN['approvals.list']).data?.total ?? 0;
   const problems = useApi('stores.list', {}).data?.reduce((sum, store) => sum + store.problemCount, 0) ?? 0;
   useFreshSourceLabels();
+  const isGuideHidden = useGuide(({ hidden }) => hidden);
+  // A phone's bar is full, so there the guide is opened from Settings.
+  const narrow = useNarrow();
   const engine = useActivity((activity) => activity.engine);
   // A browser has neither tray nor dock.
   useEffect(() => {
@@ -82,6 +88,7 @@ export function Sidebar(): ReactNode {
         </Callout>
       )}
       <ImportProgress />
+      {!isGuideHidden && !narrow && <Entry view="setup" icon={Compass} label="Get started" />}
       <Entry view="stores" icon={Database} label="Stores">
         {problems > 0 && (
           <span className="count warning" title="Problems while reading">

@@ -22,6 +22,7 @@ import { RestoreDialog } from '../session/RestoreDialog.tsx';
 import { SessionView } from '../session/SessionView.tsx';
 import { HookDialog } from '../settings/HookDialog.tsx';
 import { SettingsView } from '../settings/SettingsView.tsx';
+import { SetupView } from '../setup/SetupView.tsx';
 import { SnapshotsDialog } from '../snapshots/SnapshotsDialog.tsx';
 import { AddStoreDialog } from '../stores/AddStoreDialog.tsx';
 import { DeleteDialog } from '../stores/DeleteDialog.tsx';
@@ -56,6 +57,8 @@ export function viewFor(route: Route): ReactNode {
       return <StoresView />;
     case 'settings':
       return <SettingsView />;
+    case 'setup':
+      return <SetupView />;
   }
 }
 

@@ -1,7 +1,17 @@
 // A route as the end of the page's address, such as `#/session?id=…&view=steps&step=…`.
 import { SESSION_TABS, type SessionTab } from './session-tab.ts';
 
-const VIEWS = ['inbox', 'sessions', 'search', 'usage', 'rules', 'audit', 'stores', 'settings'] as const;
+const VIEWS = [
+  'inbox',
+  'sessions',
+  'search',
+  'usage',
+  'rules',
+  'audit',
+  'stores',
+  'settings',
+  'setup',
+] as const;
 export type View = (typeof VIEWS)[number];
 
 export type Route =

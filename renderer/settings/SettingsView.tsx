@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import { IN_BROWSER } from '../api/client.ts';
 import { useApi } from '../api/queries.ts';
+import { showView } from '../navigation/navigation.ts';
 import { UndoList } from '../rewind/UndoList.tsx';
 import { setAttention, useAttention } from '../ui/attention.ts';
-import { CopyButton } from '../ui/Button.tsx';
+import { Button, CopyButton } from '../ui/Button.tsx';
 import { RevealButton } from '../ui/RevealButton.tsx';
 import { Section } from '../ui/Section.tsx';
 import { Segmented } from '../ui/Segmented.tsx';
@@ -70,6 +71,12 @@ export function SettingsView(): ReactNode {
             <div className="settings page stack loose">
               <Section title="General">
                 <div className="card divided">
+                  <Setting
+                    title="Get started"
+                    note="A guide to adding runs, the hook, snapshots and a first approval."
+                  >
+                    <Button onClick={() => showView('setup')}>Open the guide</Button>
+                  </Setting>
                   <Setting title="Theme" note="Follow the system, or keep one look.">
                     <Segmented
                       label="Theme"
