@@ -4,7 +4,7 @@ import type { FilePreview } from './model/file-preview.ts';
 type Call = Approval['calls'][number];
 
 export const ASSUMED_TEXT =
-  'This tool is the program’s own. It is taken to work as its name says, on this computer’s files.';
+  'The agent’s program defines this tool. The preview assumes that it does what its name says, to this computer’s files.';
 export const NOT_COMPARED_TEXT =
   'This could not be compared with the files on disk. Below is only what the call says.';
 

@@ -1,4 +1,4 @@
-import { Camera } from 'lucide-react';
+import { Archive } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { plural } from '#shared/format.ts';
 import type { Approval, ApprovalState, Decision } from '#shared/model/approval.ts';
@@ -31,10 +31,14 @@ function CardHeader({ approval }: { approval: Approval }): ReactNode {
   const { calls, state, snapshot } = approval;
   return (
     <div className="approval-header row">
-      {snapshot ? <Status label="Snapshot" icon={Camera} tone="neutral" /> : <Status {...lookOf(approval)} />}
+      {snapshot ? (
+        <Status label="Record only" icon={Archive} tone="neutral" />
+      ) : (
+        <Status {...lookOf(approval)} />
+      )}
       <span className="grow muted truncate">
         {calls.length > 0 ? plural(calls.length, 'tool call') : 'A question'}
-        {snapshot && ', with no agent attached'}
+        {snapshot && ', which no agent is waiting on'}
       </span>
       <span className="muted small">
         {state === 'pending' && !snapshot ? (

@@ -70,7 +70,7 @@ export function DecisionForm(props: DecisionFormProps): ReactNode {
       {children}
       {ended && (
         <Callout tone="warning" alert>
-          This is no longer asked, so what you entered here was not sent.
+          This request has ended, so what you entered here was not sent.
         </Callout>
       )}
       <div className="row">

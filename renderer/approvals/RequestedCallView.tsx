@@ -14,7 +14,7 @@ function DecisionMade({ decision, wentUnused }: { decision: Decision; wentUnused
     <>
       <div className="decision-row row">
         <Status {...DECISION_LOOKS[decision.type]} {...(wentUnused && { tone: 'neutral' })} />
-        {wentUnused && <span className="muted">The agent was not seen to use this.</span>}
+        {wentUnused && <span className="muted">Stepback saw no sign that the agent used this answer.</span>}
         {decision.type === 'reject' && <span className="prose grow">{decision.reason}</span>}
         {decision.type === 'respond' && <span className="prose grow">{decision.message}</span>}
       </div>

@@ -33,7 +33,11 @@ export function ApproveButton({ isDefault, onApprove, ...rest }: ApproveButtonPr
     <span ref={frame} className="approve-button">
       <Button
         title={
-          slid ? 'This came under the pointer. Move the pointer to use it.' : isDefault ? CHORD : undefined
+          slid
+            ? 'The page moved this button under your pointer. Move the pointer, then click.'
+            : isDefault
+              ? CHORD
+              : undefined
         }
         {...rest}
         data-approves={isDefault ? 'default' : 'focused'}

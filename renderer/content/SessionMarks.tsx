@@ -16,7 +16,7 @@ export function SessionMarks({ session }: { session: Session }): ReactNode {
       <RelationTag relation={session.relation} />
       {session.example && <Tag>{session.demo ? 'demo' : 'example'}</Tag>}
       {session.imported && (
-        <Tag icon={Import} title="It came in a bundle, and no store here has it">
+        <Tag icon={Import} title="It was imported from a bundle, and is in none of your stores">
           {['imported', session.imported.partial && 'in part', session.imported.redacted && '· redacted']
             .filter(Boolean)
             .join(' ')}

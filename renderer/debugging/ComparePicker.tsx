@@ -41,7 +41,7 @@ export function ComparePicker({
           {
             id: step.id,
             group: 'This session',
-            content: `The branch up to step ${step.step}, with the latest one`,
+            content: `The branch up to step ${step.step}, against the latest branch`,
             choose: () => showComparison(step.id, sessionId),
           },
         ]

@@ -111,7 +111,9 @@ function OpenComparison({ runs, comparison }: { runs: Runs; comparison: Comparis
     ),
     Files: (
       <>
-        <p className="compare-files muted small">What would turn the files of A into those of B.</p>
+        <p className="compare-files muted small">
+          The changes that would turn the files of A into those of B.
+        </p>
         <FileChanges of={runs} />
       </>
     ),

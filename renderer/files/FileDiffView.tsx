@@ -54,8 +54,8 @@ export function FileDiffView({
     <>
       {!file.net && (
         <Callout tone="neutral">
-          These changes may not add up to one diff: something else changed the file too, or they do not show
-          enough of it. The counts are those of them all.
+          These changes are shown one by one, because something else changed the file too, or they show too
+          little of it to be joined. The line counts are their sum.
         </Callout>
       )}
       <Loaded query={diff}>{(parts) => <Parts file={file} parts={parts} />}</Loaded>

@@ -7,7 +7,10 @@ import { showToast } from '../ui/toasts.ts';
 export function openNoticed(opens: ApiEvent): void {
   const what = opens.type === 'show-approval' ? 'request' : 'turn';
   if (isFillingIn())
-    showToast({ tone: 'warning', text: `That ${what} is in the inbox. You have a form open here.` });
+    showToast({
+      tone: 'warning',
+      text: `That ${what} was not opened, because you have a form open. Find it in the inbox.`,
+    });
   else if (opens.type === 'show-approval') showApproval(opens.id);
   else if (opens.type === 'show-session') showSession(opens.id);
   else showView('inbox');

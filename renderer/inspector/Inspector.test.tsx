@@ -49,7 +49,7 @@ test("each format's own facts are shown by name", async ({ scene, show }) => {
   await openSession('Keep the log');
   await expect.element(notices).toMatchTextContent('1 queued message');
   await openTab('Session');
-  await expect.element(panel).toMatchTextContent('The part that no step explains');
+  await expect.element(panel).toMatchTextContent('Tokens that belong to no step');
   const names = `version session_id session_context metadata catalog_visible first_user_message model_route
     sequence context context_epoch compaction_count last_context_rewrite total_usage last_usage pending_messages
     active_execution active_model_step execution_stats pending_tools pending_approval`;
@@ -68,7 +68,7 @@ test('each field of a mobius checkpoint is named', async ({ scene, show }) => {
   await openSession('Keep the log');
   await expect.element(page.getByText('1 queued message')).toBeVisible();
   const tab = await openTab('Session');
-  await expect.element(tab).toMatchTextContent('The part that no step explains');
+  await expect.element(tab).toMatchTextContent('Tokens that belong to no step');
   const labels = tab
     .getByRole('term')
     .elements()

@@ -23,7 +23,7 @@ export function SessionTab({ session }: { session: SessionDetail }): ReactNode {
         </Section>
       )}
       {session.usageOutsideSteps && (
-        <Section title="The part that no step explains">
+        <Section title="Tokens that belong to no step">
           <UsageSplit usage={session.usageOutsideSteps} />
         </Section>
       )}

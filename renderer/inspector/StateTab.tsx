@@ -11,7 +11,7 @@ export function StateTab({ step: { state, stateChanges } }: { step: CheckpointDe
   if (state === null && stateChanges.length === 0) {
     return (
       <Empty icon={Braces} title="No state">
-        This step keeps nothing beside its messages.
+        The agent saved only messages at this step.
       </Empty>
     );
   }

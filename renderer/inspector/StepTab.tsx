@@ -33,7 +33,7 @@ function StepFacts({ step }: { step: CheckpointDetail }): ReactNode {
         {step.contextTokens !== null && `${formatCount(step.contextTokens)} tokens`}
       </Fact>
       <Fact label="Origin">
-        {step.origin === 'stored' ? 'Stored by the agent' : 'Rebuilt from the agent’s journal'}
+        {step.origin === 'stored' ? 'Stored by the agent' : 'Rebuilt from the agent’s log'}
       </Fact>
       <Fact label="Id">
         <code>{step.id}</code>

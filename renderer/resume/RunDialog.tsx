@@ -45,7 +45,7 @@ function Output({ run }: { run: ProgramRun }): ReactNode {
         <span className="grow" />
         <span className="muted small">
           {run.truncated && 'Only the end of the output is kept. '}
-          {run.state === 'running' && 'It goes on if you close this.'}
+          {run.state === 'running' && 'It keeps running if you close this dialog.'}
         </span>
       </div>
     </>
@@ -117,7 +117,9 @@ export function RunDialog({ sessionId, failure }: { sessionId: string; failure?:
       {route && <RouteNotes route={route} />}
       {whyNot && <Callout tone="warning">{whyNot}</Callout>}
       {resume && !shown && !whyNot && !demo && (plan ?? isRefused) && (
-        <Callout tone="neutral">This store has no resume command.</Callout>
+        <Callout tone="neutral">
+          Stepback does not know which program continues this run. Set a resume command for its store.
+        </Callout>
       )}
       <Failure error={error ?? (action.isIdle && !obstacle ? (failure ?? null) : action.error)} />
       {run && <Output run={run} />}

@@ -44,7 +44,8 @@ function Choice(props: { undos: Undo[]; id: number; onChoose: (id: number) => vo
         <Callout tone="warning">
           <Steady className="row">
             <span className="grow">
-              The folder stays as it is, and the files that were saved for this undo are given up.
+              The folder stays as it is, and you can no longer bring back the files that were saved for this
+              undo.
             </span>
             <Button variant="danger" onClick={() => forget.mutate()}>
               Forget this undo

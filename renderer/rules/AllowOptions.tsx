@@ -24,7 +24,11 @@ export function AllowOptions({ rule, onChange }: AllowOptionsProps): ReactNode {
   const takesAnyCommand = rule.conditions.length === 0 && !rule.onlyTheseArguments;
   return (
     <div className="stack tight">
-      {option('onlyTheseArguments', 'Only these arguments', 'A call with any other comes to you.')}
+      {option(
+        'onlyTheseArguments',
+        'Only these arguments',
+        'A call with any other argument still waits for you.',
+      )}
       {(rule.inChains || hasCommand(rule) || takesAnyCommand) &&
         option(
           'inChains',

@@ -25,7 +25,10 @@ const VERBS: Partial<Record<Decision['type'], string>> = { edit: 'approve with e
 function feedbackOn(match: Result<'rules.try'>, subject: string): [Tone, string] {
   if (match === 'yes') return ['success', `The rule matches ${subject}.`];
   if (match === 'no') return ['warning', `The rule does not match ${subject}.`];
-  return ['warning', `The rule cannot be sure of ${subject}, so one like it would still come to you.`];
+  return [
+    'warning',
+    `Stepback cannot tell whether the rule matches ${subject}, so one like it would still wait for you.`,
+  ];
 }
 
 function decisionBy({ effect, reason }: RuleDraft, edited: Json | undefined): Decision {

@@ -83,7 +83,8 @@ export function RulesView(): ReactNode {
             <div className="scroll">
               <div className="page stack">
                 <Callout tone="neutral">
-                  {ONLY_WHEN_ASKED} Deny wins, and whatever a rule cannot be sure of comes to you.
+                  {ONLY_WHEN_ASKED} A deny rule wins over an allow rule. If Stepback cannot tell whether a
+                  rule matches, it asks you.
                 </Callout>
                 <ul className="card divided plain-list" aria-label="Rules">
                   {all.map((rule, index) => (

@@ -13,7 +13,8 @@ import { SESSION_LOOKS, Status } from '../ui/Status.tsx';
 import { Ago } from '../ui/Time.tsx';
 import { SessionCost } from './SessionCosts.tsx';
 
-export const OWN_TOKENS = 'Its own tokens. A response that several sessions hold is counted in one of them.';
+export const OWN_TOKENS =
+  'Tokens without inherited steps and subagents. A response that several sessions share is counted in only one.';
 
 function SourceName({ name }: { name: string }): ReactNode {
   return <span className="truncate muted">{useSourceLabel()(name)}</span>;

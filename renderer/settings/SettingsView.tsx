@@ -21,10 +21,7 @@ import './settings.css';
 function TurnSetting(): ReactNode {
   const { notify, notifyTurns } = useAttention();
   return (
-    <Setting
-      title="Finished turns"
-      note="While notifications are on, an agent that finishes or fails raises one."
-    >
+    <Setting title="Finished turns" note="Also notify you when an agent finishes or fails.">
       <Switch
         label="Finished turns"
         checked={notify && notifyTurns}
@@ -39,7 +36,7 @@ function AttentionSettings(): ReactNode {
   const { notify, keepInTray } = useAttention();
   return (
     <>
-      <Setting title="Notifications" note="A new request raises one while you are in another window.">
+      <Setting title="Notifications" note="Notify you of a new request while you are in another window.">
         <Switch label="Notifications" checked={notify} onChange={(on) => setAttention({ notify: on })} />
       </Setting>
       <TurnSetting />

@@ -19,7 +19,7 @@ const CAPS = [5e8, 1e9, 2e9, 5e9, 1e10, 2e10, 5e10];
 function HookRow({ source, label, hook }: AgentStatus): ReactNode {
   const title = `${label} takes snapshots`;
   return (
-    <Setting title={title} note="Through its hook, in the projects that have them on.">
+    <Setting title={title} note="Its hook takes them, in the projects where snapshots are on.">
       <Switch
         label={title}
         checked={hook.snapshots}

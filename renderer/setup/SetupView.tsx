@@ -36,8 +36,8 @@ export function SetupView(): ReactNode {
                 )}
               </div>
               <p className="muted">
-                Read what your agents did, answer the tool calls that they wait on, and go back to any step.
-                Each step below is optional.
+                Read what your agents did, answer the tool calls that they wait on, and go back to any point
+                of a run.
               </p>
             </header>
             <ol className="setup-steps plain-list stack loose" aria-label="First steps">

@@ -52,6 +52,7 @@ function ProjectRow({ folder, on, lacksHook }: SnapshotProject): ReactNode {
 export function SnapshotsStep({ libraryPath }: { libraryPath: string }): ReactNode {
   const { data: overview, error } = useApi('snapshots.list', {});
   const projects = useSnapshotProjects(overview);
+  const agents = useApi('agents.list', {}).data;
   const stores = useApi('stores.list', {}).data;
   const isRefused = useIsRefused('snapshots.set');
   return (
@@ -85,7 +86,10 @@ export function SnapshotsStep({ libraryPath }: { libraryPath: string }): ReactNo
         </>
       ) : (
         !overview?.problem && (
-          <p>Your projects appear here once you have added the runs of an agent that uses a hook.</p>
+          <p>
+            Your projects appear here once you have added runs of{' '}
+            {agents?.map(({ label }) => label).join(' or ')}.
+          </p>
         )
       )}
     </SetupStep>

@@ -37,8 +37,8 @@ export function ServerDialog({ storeId }: { storeId: string }): ReactNode {
       <p className="mono muted prose">{path}</p>
       {isRefused && (
         <Callout tone="neutral">
-          This page may not change them. Run <code>stepback configure {storeId}</code> on the machine that
-          serves it, or serve again with <code>--full-access</code>.
+          This page may not change these settings. Run <code>stepback configure {storeId}</code> on the
+          machine that serves it, or serve again with <code>--full-access</code>.
         </Callout>
       )}
       <form

@@ -105,7 +105,7 @@ export function StepSummary({ step, session, mixedOrigins }: StepSummaryProps): 
           </Tag>
         )}
         {mixedOrigins && step.origin === 'stored' && (
-          <Tag title="The agent stored this checkpoint. Unmarked steps are rebuilt from its journal.">
+          <Tag title="The agent saved this checkpoint itself. Stepback rebuilt the unmarked steps from the agent’s log.">
             stored
           </Tag>
         )}

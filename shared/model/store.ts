@@ -148,6 +148,6 @@ export function describeServer({ days, allowRules }: ServerSettings): string {
   const read =
     days === null
       ? 'Every session is read.'
-      : `Sessions of the last ${plural(days, 'day')} are read, and all that wait.`;
+      : `Sessions of the last ${plural(days, 'day')} are read, and older ones that wait for a decision.`;
   return `${read} Allow rules are ${allowRules ? 'on' : 'off'}.`;
 }

@@ -71,7 +71,7 @@ test.each([
   [{}, { type: 'edit', arguments: 'text' }, 1, 'must be a JSON object'],
   [{}, approve, 2, 'There is no call 2'],
   [{ freeForm: true }, approve, undefined, 'free-form'],
-  [{ snapshot: true }, approve, undefined, 'snapshot'],
+  [{ snapshot: true }, approve, undefined, 'only a record'],
   [
     { calls: [{ ...mail, choices: [] }], guidance: { text: 'Use the terminal.' } },
     approve,

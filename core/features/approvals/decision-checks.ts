@@ -15,7 +15,8 @@ function refuse(message: string): never {
 }
 
 export function checkAnswerable(request: ApprovalRequest): void {
-  if (request.snapshot) refuse('This approval is a snapshot. No agent is waiting on it.');
+  if (request.snapshot)
+    refuse('This is only a record of a request. No agent is waiting on it, so it cannot be answered.');
   if (choicesOf(request).length > 0) return;
   const { text = 'This request cannot be answered from Stepback.', snippets = [] } = request.guidance ?? {};
   throw new StepbackError('unsupported', [text, ...snippets.map((snippet) => snippet.code)].join('\n'));

@@ -68,8 +68,12 @@ export function standingObjections(
     deciders: standing.map((objection) => objection?.decider ?? null),
   };
   if (change.state === 'pending')
-    return { ...change, detail: 'The agent asks again. What was refused or edited before stays so.' };
+    return {
+      ...change,
+      detail: 'The agent is asking again. The calls that you rejected or edited keep that decision.',
+    };
   // Sending it again unasked might loop with an agent that keeps asking.
-  const detail = 'The agent asks again, and does not hold this answer. Retry it, or withdraw it.';
+  const detail =
+    'The agent is asking again, and no longer has your answer. Retry to send it again, or withdraw it.';
   return { ...change, state: 'failed', deliverer: null, detail };
 }

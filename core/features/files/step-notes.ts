@@ -13,7 +13,7 @@ const FILES_NAMED = 20;
 
 function lackOf(session: SessionRow, { after, isUnseen, problem, position }: SnapshotStep): StepNote | null {
   if (after) {
-    const reason = 'The step before it has none, so what this one changed is not known.';
+    const reason = 'The step before it has no snapshot, so what this one changed is not known.';
     return isUnseen ? { type: 'no-snapshot', hasOwn: true, reason } : null;
   }
   // A tool's result is written before the hook has its snapshot.

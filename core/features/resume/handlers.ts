@@ -24,7 +24,7 @@ import { shellEnvironment } from './shell-environment.ts';
 import { targetOf, whyNotResumable } from './target.ts';
 
 const TAKES_NO_PROMPT =
-  'Nothing can give this session a prompt. Set a resume command with {prompt} for its store.';
+  'Stepback has no command that sends this session a prompt. Set a resume command with {prompt} for its store.';
 
 function obstacleOf(error: unknown): string {
   if (!(error instanceof StepbackError)) throw error;

@@ -17,7 +17,8 @@ const DOUBTS = {
   other: 'It changed while another session was working in the folder.',
   gap: 'It changed around a step that has no snapshot, so the change may be yours.',
   beside: 'It changed during a step that edited only other files, so the change may be yours.',
-  moved: 'It appeared when something that no snapshot holds went, so it may be the only copy of that.',
+  moved:
+    'It appeared just as a file or folder that no snapshot holds disappeared, so it may be the only copy of that.',
   unseen: 'A snapshot since then left it out, so it may hold changes of yours.',
 };
 
@@ -29,7 +30,8 @@ export async function rewindIntent(library: Library, checkpointId: string): Prom
   const step = steps.find((each) => each.checkpointId === checkpoint.id);
   const target = step?.after;
   if (!step || !target) {
-    const why = steps.length > 0 ? (step?.problem ?? '') : 'Turn snapshots on for the sessions to come.';
+    const why =
+      steps.length > 0 ? (step?.problem ?? '') : 'Turn snapshots on, and later sessions will have them.';
     throw new StepbackError('not-found', `This step has no snapshot to rewind to. ${why}`.trim());
   }
   const later = steps.filter(({ position }) => position > step.position);

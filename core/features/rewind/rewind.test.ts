@@ -396,7 +396,7 @@ test('what may be a moved file that no snapshot holds is skipped, wherever it ha
   await turn(() => write({ stray: 'x' }));
   expect(told(await rewind(start))).toEqual([
     'delete stray',
-    'settings.env: It appeared when something that no snapshot holds went, so it may be the only copy of that.',
+    'settings.env: It appeared just as a file or folder that no snapshot holds disappeared, so it may be the only copy of that.',
     '.env: It is missing, and there is no copy of it: ignored by git.',
   ]);
   expect(read('settings.env')).toEqual(['KEY=1\n']);

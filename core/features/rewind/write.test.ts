@@ -66,7 +66,7 @@ test('what changes between saving and writing is left as it is', async () => {
     folderModes: new Map(),
   });
 
-  const [late, link] = ['It changed at the last moment.', 'src is not a folder.'];
+  const [late, link] = ['It changed just before it was to be written.', 'src is not a folder.'];
   expect(Object.fromEntries(failures)).toEqual({
     edited: late,
     added: late,

@@ -64,7 +64,7 @@ function requireAsSaved(root: string, { path, before }: Change, saved: Buffer | 
     return isAlike && readFileSync(file).equals(saved);
   }
   if (!isAsSaved() || stampOf(look(root, path)) !== stampOf(stats))
-    throw new Error('It changed at the last moment.');
+    throw new Error('It changed just before it was to be written.');
 }
 
 function temporaryFor(root: string, path: string, temporary: string): Buffer {

@@ -20,7 +20,7 @@ export function isCheckout(folder: string): boolean {
 
 export function requireFit(root: string): void {
   if (!existsSync(root) || !isFolder(root))
-    throw new StepbackError('not-found', `${root}: This is no folder.`);
+    throw new StepbackError('not-found', `${root}: There is no folder here.`);
   if (isTooWide(root))
     throw new StepbackError(
       'invalid',

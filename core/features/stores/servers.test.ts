@@ -288,7 +288,7 @@ describe('no address and no file is reached for a run', () => {
     await expect(engine.call('sessions.restore', { id: 'a' })).rejects.toThrow('imported');
     await expect(
       engine.call('approvals.decide', { id: (await approval('a')).id, decision: approve }),
-    ).rejects.toThrow('snapshot');
+    ).rejects.toThrow('only a record');
     expect([places, server.calls, await engine.call('stores.list', {})]).toEqual([[folder], [], []]);
   });
 

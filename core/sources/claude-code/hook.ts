@@ -78,7 +78,7 @@ function reply(call: RequestedCall, decision: Decision): Json {
 export const hook: Hook = {
   ...permissionSettings,
   snapshots: snapshotSettings(snapshotHook.events, [
-    'A Claude Code that is already running may need a restart to take them.',
+    'A Claude Code that is already running may need a restart before it takes snapshots.',
   ]),
   settingsFile: userSettingsFile,
   obstacleIn: (settings) =>
@@ -98,7 +98,7 @@ export const hook: Hook = {
   askedAs: (recorded) => callOf(recorded.name, recorded.arguments),
   reply,
   notes: [
-    'Only what Claude Code would ask in its terminal comes here. In auto mode, where a new install starts, that is little: `claude --permission-mode manual` asks for more.',
+    'The inbox gets only what Claude Code would ask in its terminal. A new install starts in auto mode, which seldom asks. To be asked more often, start it with `claude --permission-mode manual`.',
     'The terminal shows its own prompt too, and the first answer wins.',
   ],
 };

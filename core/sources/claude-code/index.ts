@@ -33,7 +33,7 @@ export const claudeCode: Source = {
   }),
   approvals: {
     obstacle:
-      'A transcript cannot carry a decision. Claude Code asks through a hook: switch it on in Settings, ' +
+      'To answer Claude Code’s permission prompts in the inbox, switch its hook on in Settings, ' +
       'or run `stepback hook install claude-code`.',
   },
   hook,

@@ -31,7 +31,7 @@ export const codex: Source = {
   layoutSchema,
   approvals: {
     obstacle:
-      'A rollout cannot carry a decision. Codex asks through its background server or a hook: switch one on ' +
+      'To answer Codex’s permission prompts in the inbox, switch its background server or its hook on ' +
       'in Settings, or run `stepback hook server codex on`.',
   },
   hook,

@@ -37,7 +37,10 @@ export const replying: Replying = {
     if (!root || !isUuid(nativeId))
       throw new StepbackError('unsupported', 'This rollout is not in a folder of Codex’s.');
     if (archived && !isPlanned)
-      throw new StepbackError('unsupported', 'This thread is archived. Its resume line takes it out again.');
+      throw new StepbackError(
+        'unsupported',
+        'This thread is archived. To take it out of the archive, run the command that “Continue…” shows.',
+      );
     // Under another default model, Codex would compact the conversation before it goes on.
     const options = [...(model ? [`--model=${model}`] : []), `--cd=${cwd}`];
     // The folder that a fork has yet to make will be a worktree if its parent's is in a repository.

@@ -38,7 +38,9 @@ export const stepback: Source = {
     chunks: () => withNewlines(bytesOf(recordsOf(history, checkpoint))),
   }),
   neededUpTo: (history, checkpoint) => ({ records: ownAmong(history, recordsOf(history, checkpoint)) }),
-  approvals: { obstacle: 'Its agent asks for itself, with `run.ask` or `stepback gate`.' },
+  approvals: {
+    obstacle: 'Its calls come to the inbox when the agent’s code asks with `run.ask` or `stepback gate`.',
+  },
   fileChanges: usualFileChanges,
   guidanceFor: ({ history, nativeId, store }) => resumeOf(history, nativeId, store),
   prepareFork,

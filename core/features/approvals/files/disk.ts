@@ -38,7 +38,8 @@ function holds(folder: string, path: string): boolean {
 
 function locate({ folders, local }: Workspace, given: string): Found {
   const [cwd] = folders;
-  if ([given, ...folders].some((path) => NETWORK_PATH.test(path))) return { obstacle: 'It is on a network.' };
+  if ([given, ...folders].some((path) => NETWORK_PATH.test(path)))
+    return { obstacle: 'It is on a network share, which Stepback does not read.' };
   if (!local || (cwd !== undefined && !isFolder(cwd)))
     return { obstacle: 'The run’s folder is not on this computer.' };
   if (!isAbsolute(given) && (cwd === undefined || given.startsWith('~')))
@@ -46,7 +47,8 @@ function locate({ folders, local }: Workspace, given: string): Found {
   const spelled = isAbsolute(given) ? given : cwd + sep + given;
   const path = realPath(spelled, isThere);
   // `a/../b` is not `b` when `a` is a link, and agents differ in which they take.
-  if (path !== realPath(resolve(spelled), isThere)) return { obstacle: 'Its path climbs out of a link.' };
+  if (path !== realPath(resolve(spelled), isThere))
+    return { obstacle: 'Its path has “..” after a link, so it could name either of two files.' };
   const stamp = stampFile(path)?.stamp ?? null;
   if (stamp === null && isThere(path)) return { obstacle: 'It is not a regular file.' };
   return { path, stamp, inside: folders.some((folder) => holds(folder, path)) };

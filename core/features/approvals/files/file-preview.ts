@@ -61,7 +61,7 @@ export function previewFile({ change, found, repeated }: Target, readOutside = f
     return { ...placed, caveat: 'The file does not exist.' };
   if (after === undefined) {
     const caveat =
-      'This has no one exact place in the file. The agent may refuse it, or choose a place itself.';
+      'The text to change does not match exactly one place in the file. The agent may refuse the edit, or choose a place itself.';
     return { ...placed, caveat };
   }
   return {

@@ -92,8 +92,8 @@ describe('inside the run’s folder', () => {
   });
 
   test.for([
-    ['notes.txt', 'eight', /no one exact place/],
-    ['notes.txt', 'e\n', /no one exact place/],
+    ['notes.txt', 'eight', /not match exactly one place/],
+    ['notes.txt', 'e\n', /not match exactly one place/],
     ['gone.txt', 'one', /does not exist/],
   ])('an edit of %s at %j is shown as asked', async ([file_path, old_string, caveat]) => {
     const { file } = await workspace().look(claudeCall('Edit', { file_path, old_string, new_string: 'x' }));
@@ -160,7 +160,7 @@ describe('elsewhere', () => {
     mkdirSync(join(elsewhere, 'deep'));
     symlinkSync(join(elsewhere, 'deep'), join(folder, 'link'));
     const { file } = await look(write('link/../secret.txt'));
-    expect(file).toMatchObject({ effect: 'writes', caveat: expect.stringContaining('climbs out') });
+    expect(file).toMatchObject({ effect: 'writes', caveat: expect.stringContaining('after a link') });
   });
 
   test('nothing is read for a run whose folder is not here, or is not known', async () => {

@@ -96,7 +96,7 @@ describe('a session that the library has', () => {
       .replaceAll('walrus', 'forged');
     const wrote = await watchWrites(origin.engine);
     expect((await importText(origin.engine, forged)).bundles[0].sessions).toMatchObject([
-      { outcome: 'skipped', reason: 'The library has read it from its own store.' },
+      { outcome: 'skipped', reason: 'The library already has it, from the agent’s own store.' },
     ]);
     expect(wrote()).toBe(false);
   });
@@ -191,10 +191,10 @@ describe('a bundle brings nothing that acts', () => {
       expect(await allRows(copy, 'approvals.list', {})).toEqual([]);
       const { id } = kept;
       await expect(copy.call('approvals.decide', { id, decision: { type: 'approve' } })).rejects.toThrow(
-        'snapshot',
+        'only a record',
       );
       for (const method of ['approvals.retry', 'approvals.withdraw', 'approvals.handBack'])
-        await expect(copy.call(method, { id })).rejects.toThrow('snapshot');
+        await expect(copy.call(method, { id })).rejects.toThrow('only a record');
 
       // When the agent turns out to be here, it asks afresh.
       await copy.call('stores.add', { paths: [store] });

@@ -11,7 +11,7 @@ export type Verdict =
 /** What to do with a session that the library has. An import only ever makes its copy better. */
 export function verdictOn(kept: SessionRow, head: SessionHead): Verdict {
   const skip = (reason: string): Verdict => ({ action: 'skip', reason });
-  if (!kept.imported) return skip('The library has read it from its own store.');
+  if (!kept.imported) return skip('The library already has it, from the agent’s own store.');
   const newer = (head.lastActivityAt ?? 0) - (kept.lastActivityAt ?? 0);
   const fuller = kept.partial - Number(head.partial);
   const plainer = kept.redacted - Number(head.redacted);

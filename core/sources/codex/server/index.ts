@@ -24,7 +24,7 @@ export const server: BackgroundServer = {
   startTurn: async (...given) => (await import('./turn.ts')).startTurn(...given),
   notes: [
     'The terminal shows its own prompt too, and the first answer wins. No file of Codex is changed.',
-    'The server takes no reason with a rejection, and does not serve `codex exec` or `codex --no-daemon`. Codex calls its protocol experimental.',
+    'The server cannot pass on your reason for a rejection, and gets no requests from `codex exec` or `codex --no-daemon`. Codex calls its protocol experimental.',
     'With the hook installed as well, the hook asks first.',
   ],
 };
