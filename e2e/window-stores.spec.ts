@@ -26,6 +26,7 @@ test('a newcomer tries the examples, then adds stores in every way', async ({ la
   await expect(welcome).toBeVisible();
 
   await button(window, `Add ${usual}`).click();
+  await button(window, '3 sessions').click();
   await expect(sessionRows(window)).toHaveCount(3);
 
   await screen.dropFiles(window, scratch.copyFixture('enact/runs/report.jsonl'));

@@ -5,7 +5,7 @@ import { openDialog, showView } from '../navigation/navigation.ts';
 import { asksInInbox, describeSetUp } from '../stores/agent-set-up.ts';
 import { Button } from '../ui/Button.tsx';
 import { Sentences } from '../ui/Sentences.tsx';
-import { SetupRow, SetupStep, type SetupState } from './SetupStep.tsx';
+import { SetupRow, SetupStatus, SetupStep, type SetupState } from './SetupStep.tsx';
 
 function stateOf(agents: AgentStatus[]): SetupState {
   if (agents.length === 0) return 'needless';
@@ -30,7 +30,9 @@ function AgentRow(agent: AgentStatus): ReactNode {
         )
       }
     >
-      {!status && (
+      {status ? (
+        <SetupStatus state={stateOf([agent])} />
+      ) : (
         <Button
           aria-label={`Install the ${label} hook…`}
           onClick={() => openDialog({ type: 'hook', source, change: 'install' })}

@@ -7,10 +7,14 @@ const LOOKS = {
   open: { label: 'To do', icon: CircleDashed, tone: 'neutral' },
   done: { label: 'Done', icon: CircleCheck, tone: 'success' },
   stuck: { label: 'Needs attention', icon: TriangleAlert, tone: 'warning' },
-  needless: { label: 'Not needed yet', icon: CircleMinus, tone: 'neutral' },
+  needless: { label: 'Nothing to do yet', icon: CircleMinus, tone: 'neutral' },
 } satisfies Record<string, StatusLook>;
 
 export type SetupState = keyof typeof LOOKS;
+
+export function SetupStatus({ state }: { state: SetupState }): ReactNode {
+  return <Status {...LOOKS[state]} />;
+}
 
 interface SetupStepProps {
   title: string;
@@ -27,7 +31,7 @@ export function SetupStep({ title, state, about, error, children }: SetupStepPro
     <li className="setup-step stack tight" aria-label={title} data-state={state}>
       <div className="row">
         <h2 className="grow">{title}</h2>
-        {state && <Status {...LOOKS[state]} />}
+        {state && <SetupStatus state={state} />}
       </div>
       <p className="muted prose">{about}</p>
       <Failure error={error} />

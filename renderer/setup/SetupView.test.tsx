@@ -41,7 +41,7 @@ test('it leads from a found store to a first approval, and names each place befo
 }) => {
   const { root, project } = await useClaudeCode(scene);
   await show();
-  await expectStates('To do', 'To do', 'Not needed yet', 'To do');
+  await expectStates('To do', 'To do', 'Nothing to do yet', 'To do');
   await expect.element(stores).toMatchTextContent(scene.library);
   await expectAccessible();
 
@@ -75,7 +75,7 @@ test('it leads from a found store to a first approval, and names each place befo
 
 test('with no agent on the machine it asks for no hook, and examples finish no step', async ({ show }) => {
   await show();
-  await expectStates('To do', 'Not needed yet', 'Not needed yet', 'To do');
+  await expectStates('To do', 'Nothing to do yet', 'Nothing to do yet', 'To do');
   await expect.element(hooks).toMatchTextContent('Only Claude Code and Codex use a hook');
   await expectAccessible();
 
@@ -83,7 +83,7 @@ test('with no agent on the machine it asks for no hook, and examples finish no s
   await expect.element(sessionRows.first()).toBeVisible();
   await call('demo.prepare', {});
   await entry.click();
-  await expectStates('To do', 'Not needed yet', 'Not needed yet', 'To do');
+  await expectStates('To do', 'Nothing to do yet', 'Nothing to do yet', 'To do');
 });
 
 test('it shows what was set up elsewhere, and what is only half done', async ({ scene, show }) => {
@@ -111,7 +111,7 @@ test('it offers no hook for a settings file that cannot be read, and says why', 
   const { root } = await useClaudeCode(scene);
   await scene.write(`${root}/settings.json`, '{');
   await show();
-  await expectStates('To do', 'Needs attention', 'Not needed yet', 'To do');
+  await expectStates('To do', 'Needs attention', 'Nothing to do yet', 'To do');
   await expect.element(hooks).toMatchTextContent('This is not valid JSON');
   await expect.element(hooks.getByRole('button', { name: 'Install' })).not.toBeInTheDocument();
 });
@@ -143,7 +143,7 @@ test('once hidden it stays away, and the empty list, Settings and the palette op
   await expect.element(welcome).toBeVisible();
   await addStore(await scene.copyFixture('ares/checkpoints'));
   await chooseInPalette('get started', /Get started/);
-  await expectStates('Done', 'Not needed yet', 'Not needed yet', 'To do');
+  await expectStates('Done', 'Nothing to do yet', 'Nothing to do yet', 'To do');
   await goTo('Settings');
   await button('Open the guide').click();
   await expect.element(welcome).toBeVisible();

@@ -8,7 +8,7 @@ import { NeedsFullAccess } from '../snapshots/NeedsFullAccess.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Callout } from '../ui/Callout.tsx';
 import { baseName } from '../ui/paths.ts';
-import { SetupRow, SetupStep, type SetupState } from './SetupStep.tsx';
+import { SetupRow, SetupStatus, SetupStep, type SetupState } from './SetupStep.tsx';
 import { useSnapshotProjects, type SnapshotProject } from './use-snapshot-projects.ts';
 
 function stateOf(overview: SnapshotsOverview, projects: SnapshotProject[], stores: Store[]): SetupState {
@@ -35,7 +35,7 @@ function ProjectRow({ folder, on, lacksHook }: SnapshotProject): ReactNode {
       }
     >
       {on && !lacksHook ? (
-        <span className="muted">On</span>
+        <SetupStatus state="done" />
       ) : (
         <Button
           aria-label={`${action} for ${folder}…`}
