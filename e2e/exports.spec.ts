@@ -49,7 +49,9 @@ test('a selection is masked in the window, and dropped on another library', asyn
 
   await app.answerOpenDialog(path);
   await app.menu('import-bundle');
-  await expect(screen.messages(window)).toContainText(`${total} sessions skipped. The library has read it`);
+  await expect(screen.messages(window)).toContainText(
+    `${total} sessions skipped. The library already has it`,
+  );
   await app.close();
 
   const { window: other } = await launch({ env: { STEPBACK_LIBRARY: join(scratch.folder, 'other.sqlite') } });
