@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import { IN_BROWSER } from '../api/client.ts';
 import { useApi } from '../api/queries.ts';
+import { showView } from '../navigation/navigation.ts';
 import { UndoList } from '../rewind/UndoList.tsx';
 import { setAttention, useAttention } from '../ui/attention.ts';
-import { CopyButton } from '../ui/Button.tsx';
+import { Button, CopyButton } from '../ui/Button.tsx';
 import { RevealButton } from '../ui/RevealButton.tsx';
 import { Section } from '../ui/Section.tsx';
 import { Segmented } from '../ui/Segmented.tsx';
@@ -20,10 +21,7 @@ import './settings.css';
 function TurnSetting(): ReactNode {
   const { notify, notifyTurns } = useAttention();
   return (
-    <Setting
-      title="Finished turns"
-      note="While notifications are on, an agent that finishes or fails raises one."
-    >
+    <Setting title="Finished turns" note="Also notify you when an agent finishes or fails.">
       <Switch
         label="Finished turns"
         checked={notify && notifyTurns}
@@ -38,7 +36,7 @@ function AttentionSettings(): ReactNode {
   const { notify, keepInTray } = useAttention();
   return (
     <>
-      <Setting title="Notifications" note="A new request raises one while you are in another window.">
+      <Setting title="Notifications" note="Notify you of a new request while you are in another window.">
         <Switch label="Notifications" checked={notify} onChange={(on) => setAttention({ notify: on })} />
       </Setting>
       <TurnSetting />
@@ -70,6 +68,12 @@ export function SettingsView(): ReactNode {
             <div className="settings page stack loose">
               <Section title="General">
                 <div className="card divided">
+                  <Setting
+                    title="Get started"
+                    note="A guide to adding runs, the hook, snapshots and a first approval."
+                  >
+                    <Button onClick={() => showView('setup')}>Open the guide</Button>
+                  </Setting>
                   <Setting title="Theme" note="Follow the system, or keep one look.">
                     <Segmented
                       label="Theme"

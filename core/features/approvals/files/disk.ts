@@ -31,7 +31,8 @@ export type Found =
 
 function locate({ folders, local }: Workspace, given: string): Found {
   const [cwd] = folders;
-  if ([given, ...folders].some(isNetworkPath)) return { obstacle: 'It is on a network.' };
+  if ([given, ...folders].some(isNetworkPath))
+    return { obstacle: 'It is on a network share, which Stepback does not read.' };
   if (!local || (cwd !== undefined && !isFolder(cwd)))
     return { obstacle: 'The run’s folder is not on this computer.' };
   if (!isAbsolute(given) && (cwd === undefined || given.startsWith('~')))
@@ -39,7 +40,8 @@ function locate({ folders, local }: Workspace, given: string): Found {
   const spelled = isAbsolute(given) ? given : cwd + sep + given;
   const path = realPathToWrite(spelled);
   // `a/../b` is not `b` when `a` is a link, and agents differ in which they take.
-  if (path !== realPathToWrite(resolve(spelled))) return { obstacle: 'Its path climbs out of a link.' };
+  if (path !== realPathToWrite(resolve(spelled)))
+    return { obstacle: 'Its path has “..” after a link, so it could name either of two files.' };
   const stamp = stampFile(path)?.stamp ?? null;
   if (stamp === null && isThere(path)) return { obstacle: 'It is not a regular file.' };
   return { path, stamp, inside: folders.some((folder) => depthBelow(realPath(folder), path) >= 0) };
