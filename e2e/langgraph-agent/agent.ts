@@ -190,6 +190,14 @@ const GRAPHS = {
       .addEdge(START, 'review')
       .addConditionalEdges('review', ({ answers }) => (answers.at(-1) === 'yes' ? 'deploy' : END))
       .compile({ checkpointer }),
+  quote: (checkpointer) =>
+    new StateGraph(Answers)
+      .addSequence({
+        price: () => ({ answers: [49] }),
+        pay: ({ answers: [euros], messages }) => ask(`${messages[0].content} Pay ${euros}?`),
+      })
+      .addEdge(START, 'price')
+      .compile({ checkpointer }),
   functional: (checkpointer) =>
     entrypoint({ name: 'flow', checkpointer }, async () => {
       const research = await task('research', () => runTool('research', {}))();

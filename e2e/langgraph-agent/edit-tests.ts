@@ -37,6 +37,26 @@ export function editTests(test: Test, { python = false }: Release = {}): void {
     });
   }
 
+  for (const [edit, question] of [
+    [replace('/state/answers/0', 7777), 'Send the report. Pay 7777?'],
+    [replace('/message', 'Buy a yacht.'), 'Buy a yacht. Pay 49?'],
+  ]) {
+    test(`a fork that edits ${edit.path} never offers its parent's question`, async ({ graph, stepback }) => {
+      const agent = graph('quote');
+      expect((await agent.start()).asks).toEqual(['Send the report. Pay 49?']);
+      const { head } = await stepback.session();
+      const { warnings } = await stepback.call('forks.plan', { checkpointId: head.id, edit: [edit] });
+      expect(warnings).toEqual([expect.stringContaining('only when your program runs the fork')]);
+
+      const thread = await stepback.fork(head, [edit]);
+      expect(await stepback.pending(thread)).toEqual([]);
+      expect((await agent.invoke({ thread })).asks).toEqual([question]);
+      expect((await stepback.onlyPending(thread)).question).toBe(question);
+      await stepback.answer('yes', thread);
+      expect((await agent.invoke({ thread })).answers.at(-1)).toBe('yes');
+    });
+  }
+
   test('edited state keeps its classes, and a refused edit writes nothing', async ({ graph, stepback }) => {
     const agent = graph('typed');
     const { answers } = await agent.start();

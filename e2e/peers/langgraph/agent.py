@@ -119,6 +119,14 @@ def gate(saver):
     return graph.compile(checkpointer=saver)
 
 
+def quote(saver):
+    def pay(state):
+        return {"answers": [interrupt(f"{state['messages'][0].content} Pay {state['answers'][0]}?")]}
+
+    graph = StateGraph(Answers).add_sequence([("price", lambda state: {"answers": [49]}), ("pay", pay)])
+    return graph.add_edge(START, "price").compile(checkpointer=saver)
+
+
 def functional(saver):
     @task
     def research():
@@ -265,6 +273,7 @@ GRAPHS = {
     "tools-in-turn": tools_in_turn,
     "strict": lambda saver: side_by_side({"count": ask_for_number}, saver),
     "gate": gate,
+    "quote": quote,
     "functional": functional,
     "tasks": lambda saver: entrypoint(checkpointer=saver)(in_tasks(publish, "red", "blue")),
     "tasks-in-node": lambda saver: side_by_side({"flow": in_tasks(publish, "red", "blue")}, saver),

@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
-import { addExtension, pack, unpack } from 'msgpackr';
+import { pack, unpack } from 'msgpackr';
 import { describe, expect, test } from 'vitest';
+import { packArray, packExtension } from '#core/io/msgpack.ts';
 import { EXPORT_FORMATS } from '#shared/model/export-formats.ts';
 import { importText } from '#testing/bundles.ts';
 import { transcriptIn } from '#testing/claude-transcript.ts';
@@ -78,17 +79,12 @@ test.each<[string, (lines: string[]) => string]>([
 });
 
 test('MessagePack is masked by key, inside extensions, and whatever its lengths spell', () => {
-  class Model {}
   const inner = { password: random(12), count: 3, text: `sk-${random(48)}` };
-  addExtension({
-    Class: Model,
-    type: 5,
-    pack: () => Buffer.from(innerBytes),
-    unpack: (bytes) => ({ bytes: Buffer.from(bytes) }),
-  });
-  const innerBytes = Buffer.from(pack(inner));
-  const masked = new Redactor(true).record({ type: 'msgpack', bytes: pack([new Model()]) });
-  expect(unpack(unpack(masked)[0].bytes)).toEqual({
+  const bytes = packArray([packExtension(5, Buffer.from(pack(inner)))]);
+  const masked = Buffer.from(new Redactor(true).record({ type: 'msgpack', bytes }));
+  const innerStart = bytes.length - pack(inner).length;
+  expect(masked.subarray(0, innerStart)).toEqual(bytes.subarray(0, innerStart));
+  expect(unpack(masked.subarray(innerStart))).toEqual({
     password: stars(inner.password),
     count: 3,
     text: stars(inner.text),

@@ -46,6 +46,7 @@ function refusal(path: string[], reason: string): StepbackError {
 
 /** A fork's rows with its edits. A message changes wherever it was copied, and the state in the last step alone. */
 export class Draft implements Rows {
+  readonly edited = new Set<'messages' | 'state'>();
   readonly #rows: Rows;
   readonly #ids: string[];
   readonly #starting: string[];
@@ -84,6 +85,7 @@ export class Draft implements Rows {
     const reached = new Set(this.#ids.slice(from === undefined ? 0 : this.#ids.indexOf(from)));
     const put: Change = (encoding, raw, channel) => putMessage(encoding, raw, channel, edit);
 
+    this.edited.add('messages');
     this.#edits.push((row) => {
       if (!reached.has(row.id)) return row;
       const writes = row.writes.map((write) =>
@@ -114,6 +116,7 @@ export class Draft implements Rows {
     }
     const put: Change = (encoding, raw, name) =>
       changed.includes(name) ? putValue(encoding, raw, value[name] ?? null, ['state', name]) : raw;
+    this.edited.add('state');
     this.#edits.push((row) => (row.id === id ? changeChannels(row, put) : row));
     // So that a refusal comes now, and not while writing.
     this.load(id);

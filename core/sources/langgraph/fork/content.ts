@@ -22,10 +22,10 @@ import { metadataOf, Snapshots, type Snapshot } from '../decode/snapshots.ts';
 import { Draft } from '../edit/draft.ts';
 import { withEnclosingSteps, type ForkStart } from './enclosing-steps.ts';
 import { UNKNOWN_HOST } from './obstacles.ts';
+import { outdatedQuestions } from './outdated-questions.ts';
 
 export const SUBGRAPH_RESTARTS =
   'The subgraph in this step starts again from its beginning, and runs its tools again as it reaches them.';
-export const ASKS_AT_ONCE = "The fork asks this step's question again, and appears in the inbox at once.";
 
 /** What a new thread needs to continue from a checkpoint. Ids stay as they are: task ids derive from them. */
 export interface ForkContent {
@@ -41,6 +41,8 @@ export interface ForkContent {
   slots(): Slots;
   toolsThatRunAgain: string[];
   warnings: string[];
+  /** Whether it has a question in it, as it has been edited so far. */
+  asksAtOnce(): boolean;
 }
 
 /** The ids of the subgraph checkpoints that ran from each checkpoint, at any depth. */
@@ -185,9 +187,6 @@ export function forkContent(history: History, { nativeId, namespace }: KeptCheck
     warnings.push(
       'What ran beside this subgraph starts again from its beginning, unless it had finished without a question.',
     );
-  if ([...starting.values()].flat().some(({ channel }) => channel === INTERRUPT)) {
-    warnings.push(ASKS_AT_ONCE);
-  }
   const hasFinished = outer.length === 0 && snapshot?.tasks.length === 0;
   const startsTurn = outer.length === 0 && snapshot?.input !== undefined;
   if (
@@ -200,11 +199,17 @@ export function forkContent(history: History, { nativeId, namespace }: KeptCheck
     );
   }
   const hostTasks = new Set(all.map((step) => levelsOf(step.namespace).at(-1)?.taskId));
+  const starts = [...starting.keys()].flatMap((id) => snapshots.get(id) ?? []);
+  const startingWrites = (id: string): WriteRow[] | undefined => {
+    const writes = starting.get(id);
+    const outdated = writes && outdatedQuestions(writes, starts, draft);
+    return writes?.filter((write) => !outdated?.has(write));
+  };
   const load = (id: string): CheckpointRow | null => {
     const row = rows.load(id);
-    return row && { ...row, writes: starting.get(id) ?? pastWrites(row.writes, hostTasks) };
+    return row && { ...row, writes: startingWrites(id) ?? pastWrites(row.writes, hostTasks) };
   };
-  const draft = new Draft(
+  const draft: Draft = new Draft(
     { load },
     ids,
     [...own.writes.keys()],
@@ -212,7 +217,7 @@ export function forkContent(history: History, { nativeId, namespace }: KeptCheck
   );
   return {
     snapshot,
-    starts: [...starting.keys()].flatMap((id) => snapshots.get(id) ?? []),
+    starts,
     first: paths[0]?.[0] ?? nativeId,
     hasFinished,
     count: ids.length,
@@ -225,5 +230,7 @@ export function forkContent(history: History, { nativeId, namespace }: KeptCheck
     slots: () => draft.slots(),
     toolsThatRunAgain: [...new Set(calls.map(({ name }) => name))],
     warnings,
+    asksAtOnce: () =>
+      starts.some(({ id }) => startingWrites(id)?.some(({ channel }) => channel === INTERRUPT)),
   };
 }

@@ -10,6 +10,9 @@ import { refOf } from '../decode/ref.ts';
 import { forkContent, type ForkContent } from './content.ts';
 import { checkImported } from './imported.ts';
 
+const ASKS_AT_ONCE = "The fork asks this step's question again, and appears in the inbox at once.";
+const ASKS_ANEW =
+  "Your edit may change this step's question, so the fork asks it only when your program runs the fork.";
 const NODES_RUN =
   'When your program continues the fork, its next nodes run with the state that the bundle gave them.';
 
@@ -34,13 +37,21 @@ export function planFork(
       : 'Nothing runs until your program continues the fork:',
     snippets: invokeSnippets({ threadId, language: content.snapshot?.language ?? 'javascript' }, hasFinished),
   };
+  const wasAsking = content.asksAtOnce();
   const plan: ForkPlan = {
     nativeId: threadId,
     path: store.path,
     pathIsChoosable: false,
     writes: `A new thread of ${plural(content.count, 'checkpoint')}, in ${place}.`,
     toolsThatRunAgain: content.toolsThatRunAgain,
-    warnings: imported && !hasFinished ? [...content.warnings, NODES_RUN] : content.warnings,
+    // It is read after any edit.
+    get warnings(): string[] {
+      return [
+        ...content.warnings,
+        ...(wasAsking ? [content.asksAtOnce() ? ASKS_AT_ONCE : ASKS_ANEW] : []),
+        ...(imported && !hasFinished ? [NODES_RUN] : []),
+      ];
+    },
     resume,
   };
   return { plan, content, ref };

@@ -6,7 +6,7 @@ import type { ForkRequest, PreparedFork } from '../../source.ts';
 import { refOf } from '../decode/ref.ts';
 import { START } from '../decode/rows.ts';
 import { Draft } from '../edit/draft.ts';
-import { ASKS_AT_ONCE, forkContent, SUBGRAPH_RESTARTS } from '../fork/content.ts';
+import { forkContent, SUBGRAPH_RESTARTS } from '../fork/content.ts';
 import { SEEDED } from './batches.ts';
 import { serverGuidance } from './guidance.ts';
 import { keptGraph, keptMetadata, keptStep, withSaverRecords } from './kept.ts';
@@ -100,7 +100,7 @@ export async function prepareFork({
       toolsThatRunAgain: content.toolsThatRunAgain,
       warnings: [
         ...warningsAt(keptStep(history, id), isPaused),
-        ...content.warnings.filter((warning) => warning !== ASKS_AT_ONCE),
+        ...content.warnings,
         ...(isSeeded ? [SEEDED_WARNING] : []),
       ],
       resume: serverGuidance(history, 'THREAD', checkpoint),
