@@ -42,8 +42,7 @@ export function showProgress(engine: Pick<Engine, 'subscribe'>): () => void {
 }
 
 /** No process stays behind to build the search index, so a command does it before it exits. */
-export async function finishIndex(engine: Engine): Promise<void> {
-  const { unindexed } = await engine.call('search.query', { text: '' });
-  if (unindexed >= STEPS_WORTH_A_NOTE) printNote(`Indexing ${plural(unindexed, 'step')} for search…`);
+export async function finishIndex(engine: Engine, steps = 0): Promise<void> {
+  if (steps >= STEPS_WORTH_A_NOTE) printNote(`Indexing ${plural(steps, 'step')} for search…`);
   await engine.call('search.finishIndex', {});
 }

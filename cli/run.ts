@@ -21,7 +21,15 @@ export interface Report {
 /** Gives null when the command has written to standard output itself. */
 export type Handler<Args extends unknown[]> = (engine: Engine, ...args: Args) => Promise<Report | null>;
 
-export async function openCommandEngine({ library }: GlobalOptions): Promise<Engine> {
+interface EngineUse {
+  /** It reads in a thread, whose heap can be kept small as the first thread's cannot. That would slow a short command. */
+  readsWholeStores?: boolean;
+}
+
+export async function openCommandEngine(
+  { library }: GlobalOptions,
+  { readsWholeStores }: EngineUse = {},
+): Promise<Engine> {
   const [{ openEngine }, { resolveLibraryPath }] = await Promise.all([
     import('#core/host/engine.ts'),
     import('#core/library/location.ts'),
@@ -30,6 +38,7 @@ export async function openCommandEngine({ library }: GlobalOptions): Promise<Eng
     libraryPath: resolveLibraryPath(library),
     ...INSTALLATION,
     actor: 'cli',
+    workerUrl: readsWholeStores ? WORKER : undefined,
     writerUrl: WORKER,
   });
 }
@@ -42,10 +51,10 @@ export function printReport(report: Report, { json }: GlobalOptions): void {
 }
 
 /** A commander action that loads its handler and the engine only when it runs. */
-export function withEngine<Args extends unknown[]>(load: () => Promise<Handler<Args>>) {
+export function withEngine<Args extends unknown[]>(load: () => Promise<Handler<Args>>, use?: EngineUse) {
   return async function (this: Command, ...args: Args): Promise<void> {
     const options = this.optsWithGlobals<GlobalOptions>();
-    const [handler, engine] = await Promise.all([load(), openCommandEngine(options)]);
+    const [handler, engine] = await Promise.all([load(), openCommandEngine(options, use)]);
     const endProgress = showProgress(engine);
     try {
       const report = await handler(engine, ...args).finally(endProgress);

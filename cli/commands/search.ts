@@ -28,7 +28,7 @@ function hitText({ checkpointId, session, step, at, kind, name, snippet }: Searc
 export async function search(engine: Engine, words: string[], options: Options): Promise<Report> {
   const { session: sessionId, in: kinds, limit, ...filters } = options;
   const query = { ...(await checkFilters(engine, filters)), text: words.join(' '), sessionId, kinds };
-  await finishIndex(engine);
+  await finishIndex(engine, (await engine.call('search.query', { text: '' })).unindexed);
 
   // One more than the limit, to know whether there are more.
   const found: SearchHit[] = [];

@@ -75,7 +75,7 @@ function bundleLines({ path, sessions }: ImportedBundle): string {
 }
 
 async function reportAdded(engine: Engine, report: AddReport): Promise<Report> {
-  await finishIndex(engine);
+  await finishIndex(engine, report.checkpoints);
   return {
     json: report,
     text: () =>
@@ -154,7 +154,7 @@ export async function importBundles(engine: Engine, paths: string[]): Promise<Re
 
 export async function sync(engine: Engine): Promise<Report> {
   const report = await engine.call('stores.sync', {});
-  await finishIndex(engine);
+  await finishIndex(engine, report.checkpoints);
   return { json: report, text: () => countsText(report), notes: problemLines(report.problems) };
 }
 

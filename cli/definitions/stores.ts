@@ -28,7 +28,7 @@ export function defineStoreCommands(program: Command): void {
     ])
     .option(...DAYS)
     .option('--ask-credential', "ask for a URL's password or key, or read it from standard input")
-    .action(withEngine(async () => (await import('../commands/stores.ts')).add));
+    .action(withEngine(async () => (await import('../commands/stores.ts')).add, { readsWholeStores: true }));
 
   define(program, 'configure', 'show or change the settings of a store with a URL', [
     'STORE --days all',

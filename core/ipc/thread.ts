@@ -10,8 +10,12 @@ export interface ThreadSetting {
   libraryPath: string;
 }
 
-/** The default is several times as much, and an import fills all of it in each thread without being faster. */
-const YOUNG_MEGABYTES = 16;
+const HEAP_LIMITS = {
+  // The default is several times as much, and an import fills all of it in each thread without being faster.
+  maxYoungGenerationSizeMb: 16,
+  // Under 2 GB, V8 lets a heap grow to twice what is in use between collections. Above, it allows four times.
+  maxOldGenerationSizeMb: 2000,
+};
 
 type Methods<Api> = { [Name in keyof Api]: (...args: never[]) => Promise<unknown> };
 interface Parent {
@@ -33,7 +37,7 @@ export class Thread<Api extends Methods<Api>> {
     this.#start = () => {
       const worker = new Worker(new URL(url), {
         workerData: setting,
-        resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MEGABYTES },
+        resourceLimits: HEAP_LIMITS,
       });
       const rpc = createBirpc<Api, Parent>(
         { emit },

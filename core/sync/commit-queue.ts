@@ -66,7 +66,6 @@ export class CommitQueue {
   async finish(): Promise<boolean> {
     for (this.#sendIfFree(); this.#inFlight; this.#sendIfFree()) await this.#inFlight;
     clearTimeout(this.#gathering);
-    this.#packer.close();
     if (this.#end && this.#end !== 'refused') throw this.#end.error;
     return this.#end === null;
   }

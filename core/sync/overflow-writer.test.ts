@@ -18,6 +18,5 @@ test.each([
     await writer.commit({
       batches: [encodeBatch({ unit: 'a', sessions: [{ ref: { nativeId: 'a' }, parts }] }, packer)],
     });
-  packer.close();
   expect(call.mock.calls.length > 0).toBe(startsThread);
 });

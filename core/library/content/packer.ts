@@ -1,5 +1,6 @@
-import { Compressor } from './compressor.ts';
-import { PACK_BYTES } from './packs.ts';
+import { promisify } from 'node:util';
+import { constants, zstdCompress } from 'node:zlib';
+import { PACK_BYTES, ZSTD_PARAMETERS } from './packs.ts';
 import { MOST_TRAILER_BYTES, seal, MOST_RECORDS, type ReadyPack, type SealedRecord } from './sealed-packs.ts';
 
 /** Hashes fall all over their index, so each one costs its commit a page. A record this large is worth that. */
@@ -8,11 +9,18 @@ const MOST_BYTES_PER_CHARACTER = 3;
 /** A pack that is all but full, then one more line and its items. */
 const BUFFER_BYTES = PACK_BYTES + (1 + MOST_BYTES_PER_CHARACTER) * ALWAYS_SHARED_BYTES + MOST_TRAILER_BYTES;
 
-/** Makes sealed packs, away from the library's lock. */
+const COMPRESSION = {
+  // A third less time than the default level, for 4% more space.
+  params: { ...ZSTD_PARAMETERS, [constants.ZSTD_c_compressionLevel]: 1 },
+  chunkSize: PACK_BYTES / 2,
+};
+
+const compress = promisify(zstdCompress);
+
+/** Makes sealed packs, away from the library's lock. They are compressed on Node's thread pool. */
 export class Packer {
   /** In the packs that have ended, before compression. */
   packedBytes = 0;
-  readonly #compressor = new Compressor();
   readonly #spareBuffers: Buffer[] = [];
   readonly #compressions: Promise<void>[] = [];
   #open: { pack: ReadyPack; buffer: Buffer; ends: number[] } | null = null;
@@ -41,8 +49,9 @@ export class Packer {
     this.#open = null;
     this.packedBytes += ends.at(-1) ?? 0;
     this.#compressions.push(
-      this.#compressor.compress(seal(buffer, ends)).then((data) => {
-        pack.data = data;
+      compress(seal(buffer, ends), COMPRESSION).then((data) => {
+        // A copy, because a view would take all of its buffer along to another thread.
+        pack.data = new Uint8Array(data);
         this.#spareBuffers.push(buffer);
       }),
     );
@@ -51,9 +60,5 @@ export class Packer {
   /** Resolves when the packs that have ended since the last call have their data. */
   async compressed(): Promise<void> {
     await Promise.all(this.#compressions.splice(0));
-  }
-
-  close(): void {
-    this.#compressor.close();
   }
 }

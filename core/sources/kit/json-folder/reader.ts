@@ -84,32 +84,30 @@ export class FolderReader<Schema extends z.ZodObject, Summary extends Json> impl
     supply: Supply<Summary>,
     { cursors, progress }: ReadContext,
   ): AsyncGenerator<Batch, boolean> {
-    const runsOf = (name: string): string[] => [before.get(name), scanned.get(name)].flatMap(runsIn);
-    const waiting = new Map([...scanned.keys()].map((name) => [name, new Set(runsOf(name))]));
-    const runs = new Set([...waiting.values()].flatMap((ofFile) => [...ofFile]));
-    const old = timelinesOf(before.values(), runs, this.format.prefers);
-    const fresh = timelinesOf(new Map([...before, ...scanned]).values(), runs, this.format.prefers);
+    /** How many runs each file waits for. */
+    const waiting = new Map<string, number>();
+    const filesOf = new Map<string, string[]>();
+    for (const [name, cursor] of scanned) {
+      const runs = new Set([before.get(name), cursor].flatMap(runsIn));
+      if (runs.size === 0) yield this.fileBatch(name, cursor);
+      else waiting.set(name, runs.size);
+      for (const run of runs) if (!filesOf.get(run)?.push(name)) filesOf.set(run, [name]);
+    }
+    const old = timelinesOf(before.values(), filesOf.keys(), this.format.prefers);
+    const fresh = timelinesOf(new Map([...before, ...scanned]).values(), filesOf.keys(), this.format.prefers);
 
-    const filesOf = Map.groupBy(
-      [...waiting].flatMap(([name, ofFile]) => [...ofFile].map((run) => ({ name, run }))),
-      ({ run }) => run,
-    );
-    /** Commits a file once it waits for no more runs. */
-    const commitIfDone = (name: string): Batch[] => {
-      const cursor = waiting.get(name)?.size === 0 && scanned.get(name);
-      return cursor && waiting.delete(name) ? [this.fileBatch(name, cursor)] : [];
-    };
-
-    for (const name of scanned.keys()) yield* commitIfDone(name);
+    const total = fresh.size;
     let done = 0;
     for (const [run, timeline] of fresh) {
       const ref = checked(sessionRef, cursors.get(RUN_UNIT + run));
       const whole = yield* this.updates(timeline, old.get(run)?.steps ?? [], ref, supply);
-      for (const { name } of (whole && filesOf.get(run)) || []) {
-        waiting.get(name)?.delete(run);
-        yield* commitIfDone(name);
+      for (const name of (whole && filesOf.get(run)) || []) {
+        waiting.set(name, (waiting.get(name) ?? 0) - 1);
+        const cursor = waiting.get(name) === 0 && scanned.get(name);
+        if (cursor && waiting.delete(name)) yield this.fileBatch(name, cursor);
       }
-      progress((done += 1), runs.size);
+      progress((done += 1), total);
+      for (const byRun of [old, fresh, filesOf]) byRun.delete(run);
     }
     return waiting.size === 0;
   }

@@ -20,7 +20,7 @@ function compareText(left: string, right: string): number {
 /** The wanted runs as these files have them. It does not depend on the order of the files. */
 export function timelinesOf<Summary extends Json>(
   files: Iterable<FileCursor<Summary>>,
-  wanted: ReadonlySet<string>,
+  wanted: Iterable<string>,
   prefers: (seen: Seen<Summary>) => boolean = () => true,
 ): Map<string, Timeline<Summary>> {
   const timelines = new Map<string, Timeline<Summary>>();
