@@ -17,7 +17,7 @@ app.once('web-contents-created', (_event, page) =>
     await wait('[aria-rowindex="2"][aria-selected="true"]');
     console.log('usable');
     page.sendInputEvent({ type: 'keyDown', keyCode: 'Enter' });
-    await wait('.step-row');
+    await wait('.talk-row');
     console.log('opened');
   }),
 );

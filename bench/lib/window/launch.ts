@@ -73,7 +73,7 @@ export async function benchLaunch(scratch: Scratch, args: string[]): Promise<voi
     ours <= 1.5 * empty,
   );
   console.log(`The very first launch, with no caches: ${ourRuns[0]?.get('usable')?.toFixed(0)} ms`);
-  console.log(`Launch to the first session's timeline, opened at once: ${until('opened', ourRuns)} ms`);
+  console.log(`Launch to the first session's conversation, opened at once: ${until('opened', ourRuns)} ms`);
 }
 
 /** One after the other, since two that ran together would share Electron's pages. */
