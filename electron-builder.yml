@@ -1,4 +1,4 @@
-# `npm run package` uses this. docs/install.md gives the reasons for the targets and the fuses.
+# `npm run package` uses this. docs/install.md describes the targets, and docs/security.md the fuses.
 appId: dev.stepback.app
 productName: Stepback
 icon: assets/icon.png

@@ -116,7 +116,7 @@ async function add(store: string): Promise<void> {
   assert.deepEqual((await app.call('stores.add', { paths: [store] })).problems, []);
 }
 
-/** Each call names a step of its own, so that none is answered from what an earlier one worked out. */
+/** Each call names another step than the last, so that none is answered from what that one worked out. */
 async function sampleDuringQueries(): Promise<void> {
   const store = join(scratch.folder, 'long');
   writeLongSession(store, 'Keep going', LONG_STEPS, new Dice(1));
@@ -124,15 +124,21 @@ async function sampleDuringQueries(): Promise<void> {
   await app.call('search.finishIndex', {});
   const sessionId = (await app.call('sessions.list', { sort: 'checkpointCount' })).rows[0]?.id ?? '';
   const { rows } = await app.call('checkpoints.list', { sessionId, offset: LONG_STEPS - 200, limit: 200 });
-  const atFiveSteps = (query: (id: string) => Promise<unknown>) => async (): Promise<void> => {
-    for (const { id } of rows.splice(0, 5)) await query(id);
+  const queries: Record<string, (id: string) => Promise<unknown>> = {
+    Context: (id) => app.call('context.summary', { id }),
+    Compare: (left) => app.call('compare.summary', { left, right: sessionId }),
+    'an export': () => app.call('exports.preview', { id: sessionId }),
   };
-  report('during Context', await sampleDuring(atFiveSteps((id) => app.call('context.summary', { id }))));
-  report(
-    'during Compare',
-    await sampleDuring(atFiveSteps((left) => app.call('compare.summary', { left, right: sessionId }))),
-  );
-  report('during an export', await sampleDuring(() => app.call('exports.preview', { id: sessionId })));
+  for (const [name, query] of Object.entries(queries)) {
+    const samples: Sample[] = [];
+    const keepAsking = async (): Promise<void> => {
+      for (let turn = 0; samples.length < count; turn++) await query(rows[turn % rows.length].id);
+    };
+    const asking = keepAsking();
+    while (samples.length < count) samples.push(await sample());
+    await asking;
+    report(`during ${name}`, samples);
+  }
 }
 
 function report(situation: string, samples: Sample[]): void {
