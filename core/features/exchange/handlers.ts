@@ -3,28 +3,10 @@ import { resolve } from 'node:path';
 import type { EngineContext } from '#core/features/context.ts';
 import { checkDestination } from '#core/features/stores/destination.ts';
 import { replaceFile } from '#core/io/whole-file.ts';
-import { isAddress } from '#core/sync/add-servers.ts';
 import type { Handlers } from '#shared/api.ts';
 import type { EXCHANGE_METHODS } from '#shared/api/exchange.ts';
-import { StepbackError } from '#shared/errors.ts';
-import type { AddReport } from '#shared/model/store.ts';
 import { exportFileName, exportStream } from './export.ts';
-
-/** Adds to `report` what importing each bundle does. */
-export async function importBundles(
-  context: EngineContext,
-  paths: string[],
-  report: AddReport,
-): Promise<AddReport> {
-  if (paths.some(isAddress))
-    throw new StepbackError('invalid', 'A bundle is imported from a file, and not from a URL.');
-  for (const path of paths) {
-    // Loaded on demand, with the bundle's schema.
-    const { importBundle } = await import('./import/import.ts');
-    await importBundle(context, resolve(path), report);
-  }
-  return report;
-}
+import { importBundles } from './import-bundles.ts';
 
 export function exchangeHandlers(context: EngineContext): Handlers<keyof typeof EXCHANGE_METHODS> {
   const { library, sources, closing } = context;

@@ -1,6 +1,6 @@
 import { expireRequests, reopenRequests, STORE_REMOVED } from '#core/features/approvals/requests.ts';
 import type { EngineContext } from '#core/features/context.ts';
-import { importBundles } from '#core/features/exchange/handlers.ts';
+import { importBundles } from '#core/features/exchange/import-bundles.ts';
 import { realPath } from '#core/io/real-path.ts';
 import type { StoreRow } from '#core/library/history-schema.ts';
 import { countRemoval, holdingsOf } from '#core/library/holdings.ts';

@@ -39,14 +39,14 @@ export class Unfolded {
   constructor(record: string, strings: PlacedString[] | null) {
     this.#add({ text: record, place: null, locate: (offset) => offset }, 0, strings ?? jsonStrings(record));
     for (const [piece, depth] of this.#quoted) this.#add(piece, depth);
-    let length = 0;
-    const parts = this.pieces.flatMap(({ text, place }, index) => {
-      this.starts.push(length + 1);
-      length += text.length + 1;
-      const isInList = place?.role === 'item' && place.container === this.pieces[index - 1]?.place?.container;
-      return [isInList ? '\v' : '\f', text];
-    });
-    this.text = parts.join('');
+    let whole = '';
+    let previous: Place | null = null;
+    for (const { text, place } of this.pieces) {
+      this.starts.push(whole.length + 1);
+      whole += (place?.role === 'item' && place.container === previous?.container ? '\v' : '\f') + text;
+      previous = place;
+    }
+    this.text = whole;
   }
 
   #add(piece: Piece, depth: number, strings = depth < MAX_DEPTH ? jsonStrings(piece.text) : null): void {

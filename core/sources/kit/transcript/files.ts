@@ -26,21 +26,25 @@ function nameIn(store: string, path: string): string {
   return relative(store, path).replaceAll(sep, '/');
 }
 
-export function idOfPath(layout: TranscriptLayout, store: string, path: string): string | null {
-  const name = nameIn(store, path);
+function idOfName(layout: TranscriptLayout, name: string): string | null {
   return name.startsWith('../') ? null : layout.identify(name);
+}
+
+export function idOfPath(layout: TranscriptLayout, store: string, path: string): string | null {
+  return idOfName(layout, nameIn(store, path));
 }
 
 /** Null unless the layout names it. What a link leads to must be named the same, or it could be any file. */
 export function findFile(layout: TranscriptLayout, store: string, path: string): FoundFile | null {
-  const id = idOfPath(layout, store, path);
+  const name = nameIn(store, path);
+  const id = idOfName(layout, name);
   if (id === null) return null;
   if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) {
     const named = join(dirname(path), basename(realPath(path)));
     if (!existsSync(path) || idOfPath(layout, store, named) !== id) return null;
   }
   const file = stampFile(path);
-  return file && { ...file, id, name: nameIn(store, path), alone: false };
+  return file && { ...file, id, name, alone: false };
 }
 
 /** While a file is being compressed or moved it exists twice, and the new copy may be unfinished. */
