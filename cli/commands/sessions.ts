@@ -19,7 +19,8 @@ interface Options extends Filters {
 function titleText({ title, relation, kept, example, demo, imported, pinned }: Session): string {
   const marks = [
     pinned && 'pinned',
-    relation,
+    // Some formats say so in the title that a fork is given.
+    !title.endsWith(`(${relation})`) && relation,
     kept && 'kept by Stepback',
     example && (demo ? 'demo' : 'example'),
     imported && 'imported',

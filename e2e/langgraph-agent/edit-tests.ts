@@ -57,6 +57,21 @@ export function editTests(test: Test, { python = false }: Release = {}): void {
     });
   }
 
+  test("a deny rule that is newer than the parent's question decides the fork's", async ({
+    graph,
+    stepback,
+  }) => {
+    const agent = graph('agent');
+    await agent.start([LOOKUP], [EMAIL]);
+    const { head } = await stepback.session();
+    await stepback.call('rules.save', {
+      rule: { effect: 'deny', tool: EMAIL.name, scope: { type: 'everything' }, conditions: [] },
+    });
+    const thread = await stepback.fork(head, [replace('/results/0/text', 'Nada')]);
+    expect([(await stepback.pending()).length, (await stepback.pending(thread)).length]).toEqual([1, 0]);
+    expect((await agent.invoke({ thread })).ran).toEqual([]);
+  });
+
   test('edited state keeps its classes, and a refused edit writes nothing', async ({ graph, stepback }) => {
     const agent = graph('typed');
     const { answers } = await agent.start();

@@ -73,7 +73,7 @@ const COMMAND_GROUPS = {
     'show-audit': view('Audit'),
     'show-stores': view('Stores', '5'),
     'show-settings': view('Settings', ','),
-    'show-setup': view('Get started'),
+    'show-setup': view('the Get started guide'),
     'add-store': { label: 'Add store…' },
     'add-file': { label: 'Add a file…', keys: ['Mod+o'], listensItself: true, desktopKeys: true },
     'add-folder': { label: 'Add a folder…', keys: ['Mod+Shift+o'], listensItself: true, desktopKeys: true },

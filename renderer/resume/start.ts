@@ -10,6 +10,9 @@ export async function startAndShow(sessionId: string): Promise<void> {
     () => undefined,
     (error: Error) => error,
   );
+  // The dialog would otherwise open on how the run before this one ended.
+  queryClient.removeQueries({ queryKey: ['resume.get', { sessionId }], type: 'inactive' });
+  await queryClient.refetchQueries({ queryKey: ['resume.get', { sessionId }] });
   openDialog({ type: 'run', sessionId, failure });
 }
 

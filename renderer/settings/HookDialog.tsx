@@ -25,7 +25,11 @@ interface HookDialogProps {
 export function HookDialog({ source, change, part = 'approvals' }: HookDialogProps): ReactNode {
   const label = useSourceLabel()(source);
   // Read once, so that the change cannot become another under the pointer.
-  const { data: plan, error } = useApi('agents.planHook', { source, change, parts: [part] }, { once: true });
+  const {
+    data: plan,
+    error,
+    refetch,
+  } = useApi('agents.planHook', { source, change, parts: [part] }, { once: true });
   const hook = useApi('agents.get', change === 'install' ? { source } : null).data?.hook;
   const notes = part === 'approvals' ? hook?.notes : hook?.snapshotNotes;
   const apply = useAction(async ({ token }: HookPlan) => {
@@ -41,7 +45,8 @@ export function HookDialog({ source, change, part = 'approvals' }: HookDialogPro
       <Button
         variant="primary"
         disabled={!plan || apply.isPending}
-        onClick={() => plan && apply.mutate(plan)}
+        // If the file has changed meanwhile, the dialog then shows the change that it would need now.
+        onClick={() => plan && apply.mutate(plan, { onError: () => void refetch() })}
       >
         {verb}
       </Button>

@@ -116,6 +116,22 @@ test('it offers no hook for a settings file that cannot be read, and says why', 
   await expect.element(hooks.getByRole('button', { name: 'Install' })).not.toBeInTheDocument();
 });
 
+test('after the settings have changed under its dialog, the hook is offered with the new change', async ({
+  scene,
+  show,
+}) => {
+  const { root } = await useClaudeCode(scene);
+  await show();
+  await button('Install the Claude Code hook…').click();
+  await expect.element(dialog).toMatchTextContent('This creates');
+  await scene.write(`${root}/settings.json`, '{ "model": "small" }');
+  await button('Install', dialog).click();
+  await expect.element(dialog).toMatchTextContent(/This changes only these lines.*Nothing was written/s);
+  await button('Install', dialog).click();
+  await expect.element(hooks).toMatchTextContent('Claude Code asks in the inbox');
+  expect(JSON.parse(await scene.read(`${root}/settings.json`)).model).toBe('small');
+});
+
 test('a page without full access is told where snapshots can be turned on', async ({ scene, show }) => {
   const { root, project } = await useClaudeCode(scene);
   await scene.callAs('cli', 'stores.add', { paths: [root] });

@@ -11,13 +11,18 @@ import { baseName } from '../ui/paths.ts';
 import { SetupRow, SetupStatus, SetupStep, type SetupState } from './SetupStep.tsx';
 import { useSnapshotProjects, type SnapshotProject } from './use-snapshot-projects.ts';
 
-function stateOf(overview: SnapshotsOverview, projects: SnapshotProject[], stores: Store[]): SetupState {
+function stateOf(
+  overview: SnapshotsOverview,
+  projects: SnapshotProject[],
+  stores: Store[],
+  hasHook: boolean,
+): SetupState {
   if (overview.problem || projects.some(({ on, lacksHook }) => on && lacksHook)) return 'stuck';
   // The demo turns them on for its own folder.
   const chosen = overview.projects.filter(
     ({ project }) => !stores.some(({ demo, path }) => demo && path === project),
   );
-  if ([...projects, ...chosen].some(({ on }) => on)) return 'done';
+  if ([...projects, ...(hasHook ? chosen : [])].some(({ on }) => on)) return 'done';
   return projects.length > 0 ? 'open' : 'needless';
 }
 
@@ -53,12 +58,13 @@ export function SnapshotsStep({ libraryPath }: { libraryPath: string }): ReactNo
   const { data: overview, error } = useApi('snapshots.list', {});
   const projects = useSnapshotProjects(overview);
   const agents = useApi('agents.list', {}).data;
+  const hasHook = agents?.some(({ hook }) => hook.snapshots) ?? false;
   const stores = useApi('stores.list', {}).data;
   const isRefused = useIsRefused('snapshots.set');
   return (
     <SetupStep
       title="Keep the files of each step"
-      state={overview && projects && stores && stateOf(overview, projects, stores)}
+      state={overview && projects && stores && stateOf(overview, projects, stores, hasHook)}
       error={error}
       about={
         <>
@@ -87,7 +93,7 @@ export function SnapshotsStep({ libraryPath }: { libraryPath: string }): ReactNo
       ) : (
         !overview?.problem && (
           <p>
-            Your projects appear here once you have added runs of{' '}
+            A project appears here if its folder exists and you have added runs in it of{' '}
             {agents?.map(({ label }) => label).join(' or ')}.
           </p>
         )

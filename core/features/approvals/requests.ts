@@ -13,6 +13,7 @@ import type { ApprovalRequest } from '#core/library/contract/updates.ts';
 import { heldBy } from '#core/library/holdings.ts';
 import { approvalIdOf, checkpointIdOf } from '#core/library/ids.ts';
 import type { Library } from '#core/library/library.ts';
+import { timeOfFork } from '#core/library/read/lookup.ts';
 import { findStore } from '#core/library/stores.ts';
 import type { Sighting } from '#core/sync/request-listener.ts';
 import type { ApprovalState } from '#shared/model/approval.ts';
@@ -40,7 +41,9 @@ function recordRequest(library: Library, sighting: Sighting, request: ApprovalRe
   };
   const row = findApproval(library, id);
   if (!row) {
-    const added = insertApproval(library, request, SYNC_ACTOR, { id, sessionId, ...columns });
+    // A fork's copy of a step has its parent's time, which would hide the question from the rules made since.
+    const requestedAt = Math.max(Math.round(request.at ?? Date.now()), timeOfFork(library, sessionId));
+    const added = insertApproval(library, request, SYNC_ACTOR, { id, sessionId, requestedAt, ...columns });
     const objections = standingObjections(library, added, request);
     if (!objections) return added;
     changeApproval(library, added, SYNC_ACTOR, objections);

@@ -84,7 +84,7 @@ export function insertApproval(
     ...UNDECIDED,
     request: JSON.stringify(request),
     snapshot: Number(request.snapshot ?? false),
-    requestedAt: Math.round(request.at ?? now),
+    requestedAt: columns.requestedAt ?? Math.round(request.at ?? now),
     updatedAt: now,
   });
   const row = requireApproval(library, columns.id);

@@ -7,4 +7,7 @@ CREATE TABLE context_blocks (
   marks TEXT,
   PRIMARY KEY (session, first)
 );
+
+-- When Stepback wrote the fork. Null for those that it wrote in an earlier format.
+ALTER TABLE forks ADD COLUMN madeAt INTEGER;
 `;

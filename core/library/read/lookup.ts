@@ -154,6 +154,11 @@ export function findForkParent({ history }: Library, { id }: SessionRow): Sessio
   );
 }
 
+/** 0 unless Stepback made this session as a fork. */
+export function timeOfFork({ history }: Library, sessionId: string): number {
+  return history.count('SELECT madeAt FROM forks WHERE sessionId = ?', sessionId);
+}
+
 export function hasProject({ history }: Library, project: string): boolean {
   return Boolean(history.get('SELECT 1 FROM sessions WHERE project = ?', project));
 }

@@ -191,10 +191,11 @@ export function recordFork(
 ): void {
   library.write(() => {
     library.history.run(
-      'INSERT OR REPLACE INTO forks VALUES (?, ?, ?)',
+      'INSERT OR REPLACE INTO forks VALUES (?, ?, ?, ?)',
       sessionId,
       parentId,
       parentCheckpoint,
+      Date.now(),
     );
     const session = findSession(library, sessionId);
     const ledger = new UsageLedger(library);
