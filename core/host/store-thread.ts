@@ -14,11 +14,8 @@ export function storeThread(
   emit: (event: ApiEvent) => void,
 ): Syncer | Writer {
   const library = new Library(libraryPath);
-  // SQLite otherwise journals each statement that fires a trigger to a file, which doubles what an import writes.
-  // No statement of this thread's is large.
-  if (role === 'write') library.history.sqlite.pragma('temp_store = MEMORY');
-  // The other reads in order and writes little, so SQLite's usual 16 MB of pages would only take room.
-  else library.history.sqlite.pragma('cache_size = -4000');
+  if (role === 'write') library.tuneForWriting();
+  else library.tuneForReadingStores();
   const parts = { library, sources: SOURCES };
   const context = { ...parts, requests: requestListener(parts), emit };
   const api = role === 'write' ? localWriter(context) : localSyncer(context, workerUrl);

@@ -91,6 +91,19 @@ export class Library {
     this.history.lockWaitMs = milliseconds;
   }
 
+  /**
+   * For a connection that runs many statements and no large one. SQLite otherwise journals each statement that
+   * fires a trigger to a file, which doubles what an import writes.
+   */
+  tuneForWriting(): void {
+    this.history.sqlite.pragma('temp_store = MEMORY');
+  }
+
+  /** For a connection that reads in order and writes little, where SQLite's usual 16 MB of pages only take room. */
+  tuneForReadingStores(): void {
+    this.history.sqlite.pragma('cache_size = -4000');
+  }
+
   /** Differs whenever any process has written the history. */
   get historyStamp(): string {
     return `${this.history.count('PRAGMA data_version')} ${this.history.rowsWritten}`;
