@@ -1,9 +1,10 @@
 import * as fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Database } from '#core/library/database.ts';
 import { scratchEngine } from '#testing/engine.ts';
 import { allRows } from '#testing/library-contents.ts';
 import { copyFixture } from '#testing/scratch.ts';
-import { say, scriptedEngine } from '#testing/scripted-source.ts';
+import { line, say, scriptedEngine } from '#testing/scripted-source.ts';
 import { ask, result, run, session } from '#testing/scripted-steps.ts';
 import { align } from './align.ts';
 
@@ -178,4 +179,21 @@ test("forks save nothing by lacking the side file that has their parent's tokens
     const summary = await engine.call('compare.summary', { left: id, right });
     expect([summary.differences, summary.right.whole]).toEqual([0, summary.left.whole]);
   }
+});
+
+test('two runs within one session read its steps once', async () => {
+  const { engine, feed } = await scriptedEngine();
+  const step = (index) => ({ parts: [{ key: 'a', items: [say(`Step ${index}`)] }] });
+  await feed({ ref: { nativeId: 'run' }, checkpoints: line(300, step) });
+  const queries = vi.spyOn(Database.prototype, 'all');
+  onTestFinished(() => queries.mockRestore());
+
+  expect(await engine.call('compare.summary', { left: 'c289', right: 'run' })).toMatchObject({
+    differences: 10,
+  });
+  const rows = queries.mock.results.flatMap(({ value }) => value);
+  // A few are also looked up by their ids.
+  const steps = rows.filter((row) => 'stateDigest' in row).length;
+  expect(steps).toBeGreaterThanOrEqual(300);
+  expect(steps).toBeLessThan(310);
 });
