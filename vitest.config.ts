@@ -24,15 +24,21 @@ const QUICK = {
   ],
 };
 
-/** Loading the engine takes longer than most files' tests, so only a file that replaces a module gets its own process. */
+/**
+ * Loading the engine takes longer than most files' tests, so files share a process. The exceptions replace a module,
+ * or start many programs, which takes five times as long from a process that has grown large.
+ */
+const NEEDS_OWN_PROCESS = /vi\.mock\(|#testing\/(recorded-bash|rewind-scene|snapshot-scene|snapshots)\.ts/;
+
 function unitProjects({ include, exclude }: { include: string[]; exclude: string[] }) {
   const files = globSync(include, { cwd: import.meta.dirname, exclude });
-  const mocks = (file: string) => readFileSync(join(import.meta.dirname, file), 'utf8').includes('vi.mock(');
+  const isApart = (file: string) =>
+    NEEDS_OWN_PROCESS.test(readFileSync(join(import.meta.dirname, file), 'utf8'));
   return [false, true].map((isolate) => ({
     extends: true as const,
     test: {
       name: isolate ? 'unit-isolated' : 'unit',
-      include: files.filter((file) => mocks(file) === isolate).map((file) => file.replaceAll('\\', '/')),
+      include: files.filter((file) => isApart(file) === isolate).map((file) => file.replaceAll('\\', '/')),
       isolate,
       setupFiles: ['testing/scratch-home.ts'],
     },
@@ -41,7 +47,7 @@ function unitProjects({ include, exclude }: { include: string[]; exclude: string
 
 export default defineConfig(({ mode }) => ({
   test: {
-    maxWorkers: '100%',
+    maxWorkers: 3,
     // Generous, because a timeout here only guards against a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratchEngine } from '#testing/engine.ts';
 import { scratchFolder } from '#testing/scratch.ts';
+import { scratchLibrary } from '#testing/scratch-library.ts';
 import { openRun } from './run.ts';
 
 const user = (content) => ({ role: 'user', content });
 
 function setUp() {
-  const library = join(scratchFolder(), 'library.sqlite');
+  const library = scratchLibrary();
   const open = (id = 'run', more = {}) => openRun({ id, library, ...more });
   const journal = () => join(`${library}.runs`, readdirSync(`${library}.runs`)[0]);
   return { open, journal, engine: scratchEngine({ libraryPath: library }) };

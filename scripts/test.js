@@ -2,6 +2,7 @@
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { ROOT } from '../bin/newer-node.js';
 import { buildIfStale } from './lib/build.js';
 import { readJson, runTool } from './lib/run.js';
 import { script } from './lib/script.js';
@@ -25,6 +26,8 @@ async function endToEndTests(report, filters) {
 
 await script(async (filters) => {
   await buildIfStale();
+  // Each test has a new home, and with a cache in there every program would compile all of its code.
+  process.env.NODE_COMPILE_CACHE ??= join(ROOT, 'node_modules', '.cache', 'compiled');
   const reports = mkdtempSync(join(tmpdir(), 'stepback-reports-'));
   const total = totalCounts([
     await unitTests(join(reports, 'unit.json'), filters),

@@ -5,6 +5,7 @@ import { expect } from 'vitest';
 import { scratchEngine } from './engine.ts';
 import { allRows, exportBytes, libraryContents } from './library-contents.ts';
 import { scratchFolder } from './scratch.ts';
+import { scratchLibrary } from './scratch-library.ts';
 
 async function everything(engine) {
   const contents = await libraryContents(engine);
@@ -48,7 +49,7 @@ export async function expectAnyArrivalGivesOneLibrary(
   expect(expected.sessions).not.toEqual([]);
 
   const property = fc.asyncProperty(arrivals(files, maxCuts), async ({ ends, turns, restartAt }) => {
-    const [copy, libraryPath] = [scratchFolder(), join(scratchFolder(), 'library.sqlite')];
+    const [copy, libraryPath] = [scratchFolder(), scratchLibrary()];
     for (const { name } of files) mkdirSync(dirname(join(copy, name)), { recursive: true });
     const written = files.map(() => 0);
     let engine = scratchEngine({ libraryPath });

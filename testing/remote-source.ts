@@ -1,9 +1,8 @@
-import { join } from 'node:path';
 import { SOURCES } from '#core/sources/registry.ts';
 import { RemoteError } from '#core/sources/remote.ts';
 import type { Source } from '#core/sources/source.ts';
 import { scratchEngine } from './engine.ts';
-import { scratchFolder } from './scratch.ts';
+import { scratchLibrary } from './scratch-library.ts';
 import { line } from './scripted-source.ts';
 
 export const STORE_URL = 'made-up://host/db';
@@ -88,7 +87,7 @@ function remoteSource() {
 
 export function remoteEngine(abilities: Partial<Source> = {}, others: readonly Source[] = []) {
   const { source, server } = remoteSource();
-  const libraryPath = join(scratchFolder(), 'library.sqlite');
+  const libraryPath = scratchLibrary();
   const open = () => scratchEngine({ libraryPath, sources: [{ ...source, ...abilities }, ...others] });
   const engine = open();
   const add = (more = {}) =>

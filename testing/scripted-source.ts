@@ -5,6 +5,7 @@ import { watchFile } from '#core/sources/kit/watch-targets.ts';
 import type { Source } from '#core/sources/source.ts';
 import { scratchEngine } from './engine.ts';
 import { scratchFolder } from './scratch.ts';
+import { scratchLibrary } from './scratch-library.ts';
 
 /** An engine on a source that yields whatever a test feeds it, for testing the engine apart from any format. */
 export async function scriptedEngine(abilities: Partial<Source> = {}) {
@@ -33,7 +34,7 @@ export async function scriptedEngine(abilities: Partial<Source> = {}) {
     approvals: { obstacle: 'There is no channel.' },
     ...abilities,
   };
-  const libraryPath = join(scratchFolder(), 'library.sqlite');
+  const libraryPath = scratchLibrary();
   const open = () => scratchEngine({ libraryPath, sources: [source] });
   const engine = open();
   await engine.call('stores.add', { paths: [path] });

@@ -5,6 +5,7 @@ import { turnOn } from '#core/features/snapshots/switch.ts';
 import { Library } from '#core/library/library.ts';
 import { scratchEngine } from './engine.ts';
 import { scratchFolder } from './scratch.ts';
+import { scratchLibrary } from './scratch-library.ts';
 import { commitAll, playClaude, writeFiles, type Stage } from './snapshots.ts';
 
 /** A project with these files and snapshots on, an engine, and a Claude Code session to play in it. */
@@ -14,7 +15,7 @@ export async function snapshotScene(
 ) {
   const scratch = scratchFolder();
   const [folder, claudeHome] = [join(scratch, 'app'), join(scratch, '.claude')];
-  const libraryPath = join(scratch, 'library.sqlite');
+  const libraryPath = scratchLibrary(scratch);
   mkdirSync(folder);
   writeFiles(folder, files);
   const head = git ? commitAll(folder) : null;

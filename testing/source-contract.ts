@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { basename, dirname, resolve, sep } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Library } from '#core/library/library.ts';
 import type { Source } from '#core/sources/source.ts';
@@ -11,6 +11,7 @@ import { expectRoundTrips, importText } from './bundles.ts';
 import { scratchEngine } from './engine.ts';
 import { allHits, allRows, exportBytes, libraryContents } from './library-contents.ts';
 import { copyFixture, scratchFolder } from './scratch.ts';
+import { scratchLibrary } from './scratch-library.ts';
 
 /** Hashes of the files at or under a path, less the side files that any SQLite reader makes. */
 function fingerprints(path: string) {
@@ -73,7 +74,7 @@ export function describeSourceContract(source: Source, { fixtures }: { fixtures:
 
     test('two processes that read it at once give the library that one does', async () => {
       const { path, engine } = await added();
-      const libraryPath = join(scratchFolder(), 'library.sqlite');
+      const libraryPath = scratchLibrary();
       const rivals = [scratchEngine({ libraryPath }), scratchEngine({ libraryPath })];
       await Promise.all(rivals.map((rival) => rival.call('stores.add', { paths: [path] })));
       expect(await libraryContents(rivals[0])).toEqual(await libraryContents(engine));

@@ -4,6 +4,7 @@ import { expect, test, vi } from 'vitest';
 import { readSecret, writeSecret } from '#core/library/secrets.ts';
 import { addStore } from '#testing/folder-store.ts';
 import { copyFixture, scratchFolder } from '#testing/scratch.ts';
+import { scratchLibrary } from '#testing/scratch-library.ts';
 import { isKept, keepAddress, revokeToken } from './kept-address.ts';
 import { createRoutes } from './routes.ts';
 
@@ -31,7 +32,7 @@ test.each([false, true])('with fullAccess %s', async (fullAccess) => {
 
 test('a revoked token is refused from the next request on, as is one whose file cannot be read', async () => {
   const { engine } = await addStore(copyFixture('ares/checkpoints'));
-  const library = join(scratchFolder(), 'library.sqlite');
+  const library = scratchLibrary();
   const isRevoked = () => !isKept(library, 'token');
   const routes = createRoutes({
     engine,

@@ -7,6 +7,7 @@ import { ContentStore } from '#core/library/content/content-store.ts';
 import { SESSION, transcriptIn } from '#testing/claude-transcript.ts';
 import { scratchEngine } from '#testing/engine.ts';
 import { scratchFolder } from '#testing/scratch.ts';
+import { scratchLibrary } from '#testing/scratch-library.ts';
 import { openLiveEngine } from './live-engine.ts';
 
 const workerUrl = new URL('worker.ts', import.meta.url);
@@ -20,7 +21,7 @@ async function scene() {
     file.call(`r${step}`, `c${step}`, 'Bash', { command: 'otter', id: JSON.rawJSON(HUGE) });
     file.result(`c${step}`, 'done');
   }
-  const libraryPath = join(scratchFolder(), 'library.sqlite');
+  const libraryPath = scratchLibrary();
   const local = scratchEngine({ libraryPath });
   await local.call('stores.add', { paths: [root] });
   await local.call('search.finishIndex', {});
@@ -95,7 +96,7 @@ test('a thread makes no empty library where the open one was deleted', async () 
 });
 
 test('a slow query is logged without its input', async () => {
-  const libraryPath = join(scratchFolder(), 'library.sqlite');
+  const libraryPath = scratchLibrary();
   const engine = openLiveEngine({ libraryPath, examplesPath: '', actor: 'test', workerUrl }, () => {});
   await engine.watch();
   const warnings = vi.spyOn(console, 'warn').mockImplementation(() => {});

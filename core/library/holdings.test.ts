@@ -5,7 +5,8 @@ import { expect, test } from 'vitest';
 import { scratchEngine } from '#testing/engine.ts';
 import { filesIn, stepsOf } from '#testing/every-store.ts';
 import { allRows, exportBytes } from '#testing/library-contents.ts';
-import { copyFixture, scratchFolder } from '#testing/scratch.ts';
+import { copyFixture } from '#testing/scratch.ts';
+import { scratchLibrary } from '#testing/scratch-library.ts';
 import { Library } from './library.ts';
 import { markOutdated } from './stores.ts';
 
@@ -153,7 +154,7 @@ test('a fork does not come to own the tokens of a parent that was deleted, whene
 });
 
 test('what a removal takes is counted only once every store has been read again', async () => {
-  const libraryPath = join(scratchFolder(), 'library.sqlite');
+  const libraryPath = scratchLibrary();
   const engine = scratchEngine({ libraryPath });
   const [first, second] = [
     await add(engine, copyFixture('codex/legacy')),

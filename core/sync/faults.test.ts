@@ -8,6 +8,7 @@ import { filesIn, JSON_STORES, meaningOf, SQLITE_STORES } from '#testing/every-s
 import { addStore } from '#testing/folder-store.ts';
 import { allRows } from '#testing/library-contents.ts';
 import { copyFixture, scratchFolder } from '#testing/scratch.ts';
+import { scratchLibrary } from '#testing/scratch-library.ts';
 import { line, say, scriptedEngine } from '#testing/scripted-source.ts';
 import { seededText } from '#testing/seeded-text.ts';
 
@@ -118,7 +119,7 @@ test.each(['langgraph/js.sqlite', 'openai-agents/states'])(
   '%s: a read-only store is read, and a decision waits until it can be written',
   async (fixture) => {
     const store = copyFixture(fixture);
-    const libraryPath = join(scratchFolder(), 'library.sqlite');
+    const libraryPath = scratchLibrary();
     const engine = scratchEngine({ libraryPath });
     // Whoever cannot write the store must still find the library.
     chmodSync(join(libraryPath, '..'), 0o711);

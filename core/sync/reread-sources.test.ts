@@ -1,5 +1,4 @@
 import { renameSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { lastingFacts } from '#testing/compatibility.ts';
 import { scratchEngine } from '#testing/engine.ts';
@@ -8,8 +7,7 @@ import { JSON_STORES, SQLITE_STORES, stepsOf } from '#testing/every-store.ts';
 import { LATER_SOURCES } from '#testing/later-reader.ts';
 import { allHits, allRows, libraryContents } from '#testing/library-contents.ts';
 import { copyFixture, scratchFolder } from '#testing/scratch.ts';
-
-const newLibrary = () => join(scratchFolder(), 'library.sqlite');
+import { scratchLibrary } from '#testing/scratch-library.ts';
 
 /** Less what depends on whether the store is still there to be written to. */
 function history({ sessions, usage }) {
@@ -29,7 +27,7 @@ function history({ sessions, usage }) {
 
 describe.each([...JSON_STORES, ...SQLITE_STORES, 'codex/both-dialects'])('a later reader of %s', (name) => {
   async function readByBoth() {
-    const [path, libraryPath] = [copyFixture(name), newLibrary()];
+    const [path, libraryPath] = [copyFixture(name), scratchLibrary()];
     const [first, fresh] = [scratchEngine({ libraryPath }), scratchEngine({ sources: LATER_SOURCES })];
     const { stores } = await first.call('stores.add', { paths: [path] });
     await fresh.call('stores.add', { paths: [path] });
@@ -81,7 +79,7 @@ describe.each([...JSON_STORES, ...SQLITE_STORES, 'codex/both-dialects'])('a late
 test.each(['langgraph/js.sqlite', 'openai-agents/states'])(
   'a later reader of %s asks nothing again that was answered, even if no sync has seen the answer',
   async (name) => {
-    const [path, libraryPath] = [copyFixture(name), newLibrary()];
+    const [path, libraryPath] = [copyFixture(name), scratchLibrary()];
     const [first, other] = [scratchEngine({ libraryPath }), scratchEngine()];
     const waiting = async (engine) =>
       (await allRows(engine, 'approvals.list', { states: ['pending'] })).filter(({ choices }) =>
@@ -102,7 +100,7 @@ test.each(['langgraph/js.sqlite', 'openai-agents/states'])(
 
 describe('the library that 0.1.0 made of every store', () => {
   function opened(options = {}) {
-    const [libraryPath, folder] = [newLibrary(), scratchFolder()];
+    const [libraryPath, folder] = [scratchLibrary(), scratchFolder()];
     const facts = unpackRecorded(libraryPath, folder);
     return { facts, folder, engine: scratchEngine({ libraryPath, ...options }) };
   }

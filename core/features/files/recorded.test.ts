@@ -10,6 +10,7 @@ import { scratchEngine } from '#testing/engine.ts';
 import { unpackRecorded } from '#testing/every-store-library.ts';
 import { exportBytes } from '#testing/library-contents.ts';
 import { scratchFolder } from '#testing/scratch.ts';
+import { scratchLibrary } from '#testing/scratch-library.ts';
 import { line, say, scriptedEngine } from '#testing/scripted-source.ts';
 import { ask, edit, result, run, session } from '#testing/scripted-steps.ts';
 
@@ -263,7 +264,7 @@ test("git applies the patch of Claude Code's edits, with the tabs that its recor
 });
 
 test('a library of 0.1.0 lists its files before any store is read again, and so does a bundle of it', async () => {
-  const libraryPath = join(scratchFolder(), 'library.sqlite');
+  const libraryPath = scratchLibrary();
   unpackRecorded(libraryPath, scratchFolder());
   const [engine, other, bundle] = [
     scratchEngine({ libraryPath }),

@@ -16,6 +16,7 @@ import { scratchEngine } from '#testing/engine.ts';
 import { filesIn, JSON_STORES, SQLITE_STORES } from '#testing/every-store.ts';
 import { addStore } from '#testing/folder-store.ts';
 import { copyFixture, FIXTURES, scratchFolder } from '#testing/scratch.ts';
+import { scratchLibrary } from '#testing/scratch-library.ts';
 import { line, scriptedEngine } from '#testing/scripted-source.ts';
 
 /** Each method that takes a path to write to, with the rest of its input. */
@@ -32,7 +33,7 @@ async function writersOf(engine: Engine) {
 }
 
 async function opened(store: string) {
-  const libraryPath = join(scratchFolder(), 'library.sqlite');
+  const libraryPath = scratchLibrary();
   const engine = scratchEngine({ libraryPath });
   await addStore(store, engine);
   const writers = await writersOf(engine);

@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { scratchEngine } from '#testing/engine.ts';
 import { allHits } from '#testing/library-contents.ts';
-import { scratchFolder } from '#testing/scratch.ts';
+import { scratchLibrary } from '#testing/scratch-library.ts';
 import { line, say, scriptedEngine } from '#testing/scripted-source.ts';
 import { Database } from '../database.ts';
 import { Library } from '../library.ts';
@@ -157,7 +156,7 @@ test("erasing takes a session's words out of the index, those it once had too, a
 });
 
 test('removing the examples leaves none of their words in the library file', async () => {
-  const libraryPath = join(scratchFolder(), 'library.sqlite');
+  const libraryPath = scratchLibrary();
   const engine = scratchEngine({ libraryPath });
   await engine.call('examples.load', {});
   expect((await allHits(engine, { text: 'billing' })).length).toBeGreaterThan(0);

@@ -7,13 +7,14 @@ import { openAsker } from '#testing/asking.ts';
 import { scratchEngine } from '#testing/engine.ts';
 import { claudeCall, SEVEN_LINES, write } from '#testing/file-calls.ts';
 import { scratchFolder } from '#testing/scratch.ts';
+import { scratchLibrary } from '#testing/scratch-library.ts';
 import { line, scriptedEngine } from '#testing/scripted-source.ts';
 
 const approve = { type: 'approve' };
 
 function workspace() {
   const [folder, elsewhere] = [scratchFolder(), scratchFolder()];
-  const libraryPath = join(scratchFolder(), 'library.sqlite');
+  const libraryPath = scratchLibrary();
   const engine = scratchEngine({ libraryPath });
   const asker = openAsker(libraryPath, folder);
   onTestFinished(asker.close);

@@ -16,11 +16,12 @@ import { HOOKS } from '#core/sources/hooks.ts';
 import { SOURCES } from '#core/sources/registry.ts';
 import { scratchEngine } from '#testing/engine.ts';
 import { scratchFolder } from '#testing/scratch.ts';
+import { scratchLibrary } from '#testing/scratch-library.ts';
 
 function setUp(env = {}) {
   const home = scratchFolder();
   const options = {
-    libraryPath: join(scratchFolder(), 'library.sqlite'),
+    libraryPath: scratchLibrary(),
     machine: { home, env, platform: process.platform },
     command: { executable: '/node', script: '/first/stepback.js' },
   };

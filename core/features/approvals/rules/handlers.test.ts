@@ -10,13 +10,14 @@ import { openAsker } from '#testing/asking.ts';
 import { scratchEngine } from '#testing/engine.ts';
 import { allowedInChains, bashRule } from '#testing/rules.ts';
 import { copyFixture, scratchFolder } from '#testing/scratch.ts';
+import { scratchLibrary } from '#testing/scratch-library.ts';
 import { shell } from '#testing/shell-call.ts';
 
 const tool = (name, parameters) => ({ name, arguments: parameters, choices: ['approve', 'edit', 'reject'] });
 const hooked = (hook, tool_name, tool_input) =>
   hook.read({ hook_event_name: 'PermissionRequest', session_id: 's', cwd: '/a', tool_name, tool_input }).call;
 
-function scene(libraryPath = join(scratchFolder(), 'library.sqlite')) {
+function scene(libraryPath = scratchLibrary()) {
   const [engine, project] = [scratchEngine({ libraryPath }), scratchFolder()];
   const { asking, close } = openAsker(libraryPath, project);
   onTestFinished(close);

@@ -3,6 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { openAsker } from '#testing/asking.ts';
 import { scratchEngine } from '#testing/engine.ts';
 import { scratchFolder } from '#testing/scratch.ts';
+import { scratchLibrary } from '#testing/scratch-library.ts';
 import { ACCEPT_EDITS, addingFolder, allowing, suggesting } from '#testing/suggestions.ts';
 
 const rule = (tool, argument?, kind?, pattern?) => ({
@@ -16,7 +17,7 @@ const path = (pattern, tool = '*') => rule(tool, 'file_path', 'path', pattern);
 const bash = (content, destination?) => allowing('Bash', content, destination);
 
 function scene() {
-  const [libraryPath, project] = [join(scratchFolder(), 'library.sqlite'), scratchFolder()];
+  const [libraryPath, project] = [scratchLibrary(), scratchFolder()];
   const engine = scratchEngine({ libraryPath });
   const { asking, close } = openAsker(libraryPath, project);
   onTestFinished(close);

@@ -1,11 +1,12 @@
 import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { scratchEngine } from '#testing/engine.ts';
 import { scratchFolder } from '#testing/scratch.ts';
+import { scratchLibrary } from '#testing/scratch-library.ts';
 import { commandCall, scriptOf } from './calls.ts';
 import { server } from './index.ts';
 
@@ -64,7 +65,7 @@ async function startDaemon(path: string) {
 
 function setUp() {
   const machine = { home: scratchFolder(), env: {}, platform: process.platform };
-  const options = { machine, libraryPath: join(scratchFolder(), 'library.sqlite') };
+  const options = { machine, libraryPath: scratchLibrary() };
   const cli = scratchEngine(options);
   const all = async () => (await cli.call('approvals.list', {})).rows;
   return {

@@ -6,6 +6,7 @@ import { filesIn, stepsOf } from '#testing/every-store.ts';
 import { everythingIn } from '#testing/library-bytes.ts';
 import { allHits, allRows, exportBytes } from '#testing/library-contents.ts';
 import { copyFixture, scratchFolder } from '#testing/scratch.ts';
+import { scratchLibrary } from '#testing/scratch-library.ts';
 
 const [SECRET, MASK] = ['quokkasecret', 'xxxxxxxxxxxx'];
 
@@ -26,7 +27,7 @@ describe.each([
     const lines = readFileSync(file, 'utf8')
       .split(/(?<=\n)/)
       .map(prepare);
-    const libraryPath = join(scratchFolder(), 'library.sqlite');
+    const libraryPath = scratchLibrary();
     const engine = scratchEngine({ libraryPath });
     writeFileSync(file, lines.join(''));
     await engine.call('stores.add', { paths: [store] });
@@ -122,7 +123,7 @@ describe.each([
 
 test('text that is scrubbed from a Codex rollout leaves the forks that continue it', async () => {
   const store = copyFixture('codex/paginated');
-  const libraryPath = join(scratchFolder(), 'library.sqlite');
+  const libraryPath = scratchLibrary();
   const engine = scratchEngine({ libraryPath });
   await engine.call('stores.add', { paths: [store] });
   const [base] = filesIn(store, /04-01a2adb2-c742[\w-]+\.jsonl$/);

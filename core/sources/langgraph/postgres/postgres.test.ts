@@ -10,6 +10,7 @@ import { scratchEngine } from '#testing/engine.ts';
 import { LATER_SOURCES } from '#testing/later-reader.ts';
 import { allRows } from '#testing/library-contents.ts';
 import { FIXTURES, scratchFolder } from '#testing/scratch.ts';
+import { scratchLibrary } from '#testing/scratch-library.ts';
 import { NO_TASK } from '../decode/rows.ts';
 import { langgraph } from '../index.ts';
 import { TABLES } from './tables.ts';
@@ -238,7 +239,7 @@ test.each(['public', 'js'])(
   '%s: a fork has its edit, its parent keeps its own, and both outlive the rows',
   async (from) => {
     const { place, sql } = await copyOf(from, 'branched', 'delta-channel');
-    const libraryPath = join(scratchFolder(), 'library.sqlite');
+    const libraryPath = scratchLibrary();
     const { call, texts, sync, pending } = await added(place, {}, scratchEngine({ machine, libraryPath }));
     const expected = {};
     for (const id of ['branched', 'delta-channel']) {
