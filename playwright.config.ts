@@ -6,6 +6,8 @@ const MINUTE = 60_000;
 // Timeouts are generous, because they only guard against a hang.
 export default defineConfig({
   globalSetup: './e2e/support/global-setup.ts',
+  // Node strips their types itself, where Playwright would compile the engine again in each worker.
+  build: { external: ['agent', 'core', 'shared'].map((folder) => `**/${folder}/**/*.ts`) },
   forbidOnly: Boolean(process.env.CI),
   fullyParallel: true,
   // Most of a test is spent waiting on another process, so even two cores keep two busy.

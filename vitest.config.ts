@@ -57,6 +57,11 @@ export default defineConfig(({ mode }) => ({
       {
         extends: true,
         resolve: { alias: [{ find: /^zustand$/, replacement: join(COMPONENTS, 'zustand.ts') }] },
+        // The React that ships. The checks of its development build would double the time of these tests.
+        oxc: { jsx: { development: false } },
+        optimizeDeps: {
+          rolldownOptions: { transform: { define: { 'process.env.NODE_ENV': '"production"' } } },
+        },
         test: {
           name: 'components',
           include: ['renderer/**/*.test.tsx'],

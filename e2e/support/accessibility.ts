@@ -1,15 +1,19 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
+import axe from 'axe-core';
 
 /** Runs axe on what is on screen, in both themes. */
 export async function expectAccessible(window: Page): Promise<void> {
+  if (!(await window.evaluate(() => 'axe' in globalThis))) await window.evaluate(axe.source);
   for (const colorScheme of ['light', 'dark'] as const) {
     await window.emulateMedia({ colorScheme });
-    // The usual mode opens a second page, which Electron cannot.
-    const axe = new AxeBuilder({ page: window }).setLegacyMode();
-    const { violations } = await (colorScheme === 'dark' ? axe.withRules('color-contrast') : axe).analyze();
-    const found = violations.flatMap(({ id, nodes }) =>
-      nodes.map(({ html, failureSummary }) => `${id}: ${html.slice(0, 200)} ${failureSummary}`),
+    const found = await window.evaluate(
+      async (rules) => {
+        const { violations } = await globalThis.axe.run({ ...rules, resultTypes: ['violations'] });
+        return violations.flatMap(({ id, nodes }) =>
+          nodes.map(({ html, failureSummary }) => `${id}: ${html.slice(0, 200)} ${failureSummary}`),
+        );
+      },
+      colorScheme === 'dark' ? { runOnly: 'color-contrast' } : {},
     );
     expect.soft(found, `axe, ${colorScheme}`).toEqual([]);
   }

@@ -1,5 +1,5 @@
 import { QueryClientProvider } from '@tanstack/react-query';
-import { StrictMode, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import { test as base } from 'vitest';
@@ -55,11 +55,9 @@ export const test = base.extend<Fixtures>({
       await loadScreens();
       flushSync(() =>
         root.render(
-          <StrictMode>
-            <QueryClientProvider client={queryClient}>
-              {component ? <main className="view">{component}</main> : <App />}
-            </QueryClientProvider>
-          </StrictMode>,
+          <QueryClientProvider client={queryClient}>
+            {component ? <main className="view">{component}</main> : <App />}
+          </QueryClientProvider>,
         ),
       );
       focus();
