@@ -10,8 +10,8 @@ export default defineConfig({
   build: { external: ['agent', 'core', 'shared'].map((folder) => `**/${folder}/**/*.ts`) },
   forbidOnly: Boolean(process.env.CI),
   fullyParallel: true,
-  // Most of a test is spent waiting on another process, so even two cores keep two busy.
-  workers: Math.max(2, availableParallelism() >> 1),
+  // Most of a test is spent waiting on another process, so even two cores keep three busy.
+  workers: Math.max(3, availableParallelism() >> 1),
   reporter: 'list',
   expect: { timeout: MINUTE / 2 },
   projects: [

@@ -47,7 +47,7 @@ function unitProjects({ include, exclude }: { include: string[]; exclude: string
 
 export default defineConfig(({ mode }) => ({
   test: {
-    maxWorkers: 3,
+    maxWorkers: '100%',
     // Generous, because a timeout here only guards against a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -1,10 +1,11 @@
-// Runs the unit and component tests, then the end-to-end tests. Arguments are parts of the test files' paths.
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+// Runs the unit and component tests beside the end-to-end tests. Arguments are parts of the test files' paths.
+import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ROOT } from '../bin/newer-node.js';
 import { buildIfStale } from './lib/build.js';
-import { readJson, runTool } from './lib/run.js';
+import { ensureChromium } from './lib/chromium.js';
+import { readJson, runTool, say } from './lib/run.js';
 import { script } from './lib/script.js';
 import { closingLine, playwrightCounts, totalCounts, vitestCounts } from './lib/test-results.js';
 
@@ -17,21 +18,39 @@ async function unitTests(report, filters) {
   return { code, counts: existsSync(report) ? vitestCounts(readJson(report)) : null };
 }
 
-async function endToEndTests(report, filters) {
+async function endToEndTests(report, filters, stdio = 'inherit') {
   const args = ['test', ...filters, '--project=e2e', '--pass-with-no-tests', '--reporter=list,json'];
   const env = { ...process.env, PLAYWRIGHT_JSON_OUTPUT_FILE: report };
-  const code = await runTool('@playwright/test', 'playwright', args, { env });
+  const code = await runTool('@playwright/test', 'playwright', args, { env, stdio });
   return { code, counts: existsSync(report) ? playwrightCounts(readJson(report)) : null };
 }
 
 await script(async (filters) => {
   await buildIfStale();
+  // Both kinds need it, and two installers would get in each other's way.
+  await ensureChromium();
   // Each test has a new home, and with a cache in there every program would compile all of its code.
   process.env.NODE_COMPILE_CACHE ??= join(ROOT, 'node_modules', '.cache', 'compiled');
   const reports = mkdtempSync(join(tmpdir(), 'stepback-reports-'));
+  // End-to-end tests wait much of the time, which the others can use. Their output follows, so that the two do not mix.
+  const log = join(reports, 'e2e.log');
+  const output = openSync(log, 'w');
+  const [unit, endToEnd] = [
+    unitTests(join(reports, 'unit.json'), filters),
+    endToEndTests(
+      join(reports, 'e2e.json'),
+      [...filters, `--grep-invert=${ALONE}`],
+      ['ignore', output, output],
+    ),
+  ];
+  await unit;
+  say('Waiting for the end-to-end tests.');
+  await endToEnd;
+  closeSync(output);
+  console.log(readFileSync(log, 'utf8'));
   const total = totalCounts([
-    await unitTests(join(reports, 'unit.json'), filters),
-    await endToEndTests(join(reports, 'e2e.json'), [...filters, `--grep-invert=${ALONE}`]),
+    await unit,
+    await endToEnd,
     await endToEndTests(join(reports, 'alone.json'), [
       ...filters,
       `--grep=${ALONE}`,

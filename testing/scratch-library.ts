@@ -1,17 +1,19 @@
-import { writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { companionPath } from '#core/library/location.ts';
-import { APPROVALS_FORMAT, HISTORY_FORMAT } from '#core/library/migrations/formats.ts';
-import { newFile } from '#core/library/migrations/migrate.ts';
+import { Library } from '#core/library/library.ts';
 import { scratchFolder } from './scratch.ts';
 
-// Running every migration takes longer than most tests, so a process does it once.
-const [history, approvals] = [HISTORY_FORMAT, APPROVALS_FORMAT].map((format) => newFile(format));
+const NAME = 'library.sqlite';
+
+// Making a library takes longer than most tests, so a process does it once.
+const original = mkdtempSync(join(tmpdir(), 'stepback-library-'));
+new Library(join(original, NAME)).close();
+const files = [NAME, `${NAME}.approvals`].map((name) => [name, readFileSync(join(original, name))] as const);
+rmSync(original, { recursive: true });
 
 /** Puts an empty library in the folder, and gives its path. */
 export function scratchLibrary(folder = scratchFolder()): string {
-  const path = join(folder, 'library.sqlite');
-  writeFileSync(companionPath(path, 'approvals'), approvals, { mode: 0o600 });
-  writeFileSync(path, history, { mode: 0o600 });
-  return path;
+  for (const [name, bytes] of files) writeFileSync(join(folder, name), bytes, { mode: 0o600 });
+  return join(folder, NAME);
 }

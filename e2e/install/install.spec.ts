@@ -7,6 +7,7 @@ import { createCli, pendingSoon } from '../support/cli.ts';
 import { expect } from '../support/fixtures.ts';
 import { createScratch } from '../support/scratch.ts';
 import * as screen from '../support/screens.ts';
+import { shippedTests } from '../support/shipped-tests.ts';
 import { freshClone, installInto, npm, ROUTES, USERS_NODE } from './installed.ts';
 
 const AGENT = `import { openRun, type Answer } from 'stepback/agent';
@@ -71,6 +72,8 @@ for (const [route, specOf] of Object.entries(ROUTES)) {
       expect((await cli('--library', other, 'import', 'fork.json')).sessions).toBeGreaterThan(0);
       expect(await cli('doctor')).toMatchObject({ ok: true });
     });
+
+    shippedTests(test);
 
     test('a program that imports stepback/agent is typed, and asks', async ({ project, cli, run, start }) => {
       writeFileSync(join(project, 'agent.ts'), AGENT);

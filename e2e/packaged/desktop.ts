@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { globSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { chromium, type Page } from '@playwright/test';
 import { launcherPath } from '#core/host/launcher/launcher.ts';
 import { ROOT } from '../../bin/newer-node.js';
@@ -53,12 +53,12 @@ export function unpack(folder: string): string {
   return executableIn(folder);
 }
 
-/** A PATH with only what the launcher and the tests use. */
+/** A PATH with only what the launcher, snapshots and the tests use. */
 function pathWithoutNode(home: string): string {
-  if (process.platform === 'win32') return SYSTEM;
+  if (process.platform === 'win32') return [SYSTEM, dirname(findOnPath('git.exe'))].join(delimiter);
   const folder = join(home, 'bin');
   mkdirSync(folder);
-  symlinkSync(findOnPath('cat'), join(folder, 'cat'));
+  for (const name of ['cat', 'git']) symlinkSync(findOnPath(name), join(folder, name));
   return folder;
 }
 

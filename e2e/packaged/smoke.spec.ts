@@ -7,6 +7,7 @@ import { pendingSoon } from '../support/cli.ts';
 import { expect } from '../support/fixtures.ts';
 import { startHook } from '../support/hook.ts';
 import * as screen from '../support/screens.ts';
+import { shippedTests } from '../support/shipped-tests.ts';
 import { executableIn, test, unpack } from './desktop.ts';
 
 const GATE_REQUEST = JSON.stringify({ session: 'deploy', name: 'shell', arguments: { command: 'make é' } });
@@ -121,4 +122,9 @@ test('after a move, the launcher says so until the app is opened, and the hook n
   await screen.approve(await screen.openApproval(window, 'make deploy'));
   expect((await asked).stdout).toContain('"behavior":"allow"');
   expect(readFileSync(hook.path, 'utf8')).toBe(settings);
+});
+
+test.describe('with the window open', () => {
+  test.beforeEach(({ open }) => open());
+  shippedTests(test);
 });

@@ -15,6 +15,8 @@ export interface Cli {
   run(args: string[], options?: ProcessOptions): Promise<Outcome>;
   /** Starts `stepback ARGS`, for a command that blocks. */
   start(args: string[], options?: ProcessOptions): Running;
+  /** The program and its first arguments, for another program that starts it. */
+  command: string[];
 }
 
 export function createCli(
@@ -33,7 +35,7 @@ export function createCli(
     if (code !== 0) throw new Error(`stepback ${args.join(' ')} exited with ${code}:\n${stderr}${stdout}`);
     return JSON.parse(stdout);
   }
-  return Object.assign(json, { run, start });
+  return Object.assign(json, { run, start, command: [program, ...first] });
 }
 
 /** Waits until something is pending, and gives all that is. */

@@ -2,42 +2,26 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { PGlite } from '@electric-sql/pglite';
-import { PGLiteSocketServer } from '@electric-sql/pglite-socket';
 import pg from 'pg';
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { scratchEngine } from '#testing/engine.ts';
 import { LATER_SOURCES } from '#testing/later-reader.ts';
 import { allRows } from '#testing/library-contents.ts';
+import { servePostgresDump } from '#testing/postgres-dump.ts';
 import { FIXTURES, scratchFolder } from '#testing/scratch.ts';
 import { scratchLibrary } from '#testing/scratch-library.ts';
 import { NO_TASK } from '../decode/rows.ts';
 import { langgraph } from '../index.ts';
 import { TABLES } from './tables.ts';
 
-const fixture = (name: string) => readFileSync(join(FIXTURES, 'langgraph-postgres', name), 'utf8');
 // What the libraries that wrote the dump say of it.
-const { schemas } = JSON.parse(fixture('expected.json'));
+const { schemas } = JSON.parse(readFileSync(join(FIXTURES, 'langgraph-postgres', 'expected.json'), 'utf8'));
 const machine = { home: '', platform: process.platform, env: {} };
 const APPROVE = { type: 'approve' } as const;
 
-let db: PGlite;
-let server: PGLiteSocketServer;
-let url: string;
+const { db, url, stop } = await servePostgresDump();
+afterAll(stop);
 let copies = 0;
-
-beforeAll(async () => {
-  db = await PGlite.create();
-  await db.exec(fixture('dump.sql'));
-  server = new PGLiteSocketServer({ db, host: '127.0.0.1', port: 0, maxConnections: 20 });
-  await server.start();
-  url = `postgres://postgres@${server.getServerConn()}/postgres`;
-}, 120_000);
-
-afterAll(async () => {
-  await server.stop();
-  await db.close();
-});
 
 /** Some of the dump's threads in a schema of their own, whose name needs quoting. */
 async function copyOf(from: string, ...threads: string[]) {
