@@ -40,6 +40,8 @@ function unitProjects({ include, exclude }: { include: string[]; exclude: string
       name: isolate ? 'unit-isolated' : 'unit',
       include: files.filter((file) => isApart(file) === isolate).map((file) => file.replaceAll('\\', '/')),
       isolate,
+      // Last, because they keep every core busy even when the end-to-end tests have finished.
+      sequence: { groupOrder: 1 },
       setupFiles: ['testing/scratch-home.ts'],
     },
   }));
@@ -69,7 +71,6 @@ export default defineConfig(({ mode }) => ({
           setupFiles: [join(COMPONENTS, 'setup.ts')],
           // Loading the renderer takes longer than most tests, so a tab does it once.
           isolate: false,
-          sequence: { groupOrder: 1 },
           browser: {
             enabled: true,
             headless: true,

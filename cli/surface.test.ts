@@ -39,7 +39,7 @@ test('a release is recorded once, and never again', () => {
 
   expect(record()).toMatchObject({ status: 0 });
   const first = files();
-  expect(first.map(([name]) => name)).toEqual(readdirSync(join(RELEASES, '0.1.0')));
+  expect(first.map(([name]) => name)).toEqual(readdirSync(join(RELEASES, '0.2.0')));
   expect(record()).toMatchObject({ status: 1, stderr: expect.stringContaining('is already recorded') });
   expect(files()).toEqual(first);
 });

@@ -6,6 +6,9 @@ import { allRows, exportBytes } from './library-contents.ts';
 /** One folder for each release, with a library and a bundle that it wrote. */
 export const RELEASES = join(import.meta.dirname, '..', 'fixtures', 'releases');
 
+/** What the snapshot in each record holds. */
+export const SNAPSHOT_FILES = { 'notes é.md': 'To do\r\n', 'src/tax.js': 'export const RATE = 0.2;\n' };
+
 const digest = (content: string | Uint8Array): string => hash('sha256', content).slice(0, 16);
 
 /** What no later version may lose. It leaves out wording and layout, which may change. */

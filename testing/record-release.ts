@@ -1,14 +1,17 @@
-// Writes fixtures/releases/<version>: a library, a bundle, what they hold, and the public surface.
+// Writes fixtures/releases/<version>: a library with a snapshot, a bundle, what they hold, and the public surface.
 // Run it with Node 24 before a release. An argument names another folder than fixtures/releases.
+import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { takeSnapshot } from '#core/features/snapshots/take.ts';
 import { openEngine } from '#core/host/engine.ts';
 import { companionPath } from '#core/library/location.ts';
 import manifest from '../package.json' with { type: 'json' };
 import { filesAt } from './altered-store.ts';
-import { lastingFacts, RELEASES } from './compatibility.ts';
+import { lastingFacts, RELEASES, SNAPSHOT_FILES } from './compatibility.ts';
 import { allRows } from './library-contents.ts';
+import { writeFiles } from './snapshots.ts';
 import { surfaceText } from './surface/compare.ts';
 
 const STORES = [
@@ -70,5 +73,9 @@ await engine.close();
 const kept = join(draft, 'library.sqlite');
 cpSync(libraryPath, kept);
 cpSync(companionPath(libraryPath, 'approvals'), companionPath(kept, 'approvals'));
+writeFiles(join(folder, 'project'), SNAPSHOT_FILES);
+await takeSnapshot({ path: libraryPath }, join(folder, 'project'));
+// An archive, because git keeps no empty folder and should not find a repository among our files.
+execFileSync('tar', ['-czf', 'record/snapshots.tgz', 'library.sqlite.snapshots'], { cwd: folder });
 cpSync(draft, release, { recursive: true, force: false, errorOnExist: true });
 console.log(`Wrote ${sessions.length} sessions to ${release}`);

@@ -18,7 +18,9 @@ let current: { scene: Scene; host: Host } | undefined;
 
 window.stepback = {
   async call(method, input) {
-    // What a finished test left running gets no answer.
+    // The page asks this once at a time, in all of a tab's tests.
+    if (!current && method === 'sessions.gone') throw new Error('The test has ended.');
+    // Anything else that a finished test left running gets no answer.
     if (!current) return new Promise(() => {});
     if (method === 'host.access') return current.scene.access();
     if (!method.startsWith('host.')) return current.scene.reply(method, input);

@@ -1,7 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { lastingFacts, RELEASES } from '#testing/compatibility.ts';
+import { listFiles, readBlobs } from '#core/features/snapshots/contents.ts';
+import { findSnapshot } from '#core/features/snapshots/snapshot.ts';
+import { lastingFacts, RELEASES, SNAPSHOT_FILES } from '#testing/compatibility.ts';
 import { scratchEngine } from '#testing/engine.ts';
 import { allHits, allRows } from '#testing/library-contents.ts';
 import { copyFixture } from '#testing/scratch.ts';
@@ -32,3 +35,21 @@ describe.each(readdirSync(RELEASES))('what version %s wrote', (version) => {
     expect(await lastingFacts(engine)).toEqual(facts);
   });
 });
+
+// The first release took no snapshots.
+test.each(readdirSync(RELEASES).filter((version) => version !== '0.1.0'))(
+  'a snapshot that version %s took gives its files',
+  async (version) => {
+    const folder = copyFixture(`releases/${version}`);
+    execFileSync('tar', ['-xzf', 'snapshots.tgz'], { cwd: folder });
+    const snapshot = findSnapshot({ path: join(folder, 'library.sqlite') }, 1);
+    const files = await listFiles(snapshot);
+    const contents = await readBlobs(
+      snapshot,
+      files.map(({ blob }) => blob),
+    );
+    expect(files.map(({ path }, index) => [path, String(contents[index])])).toEqual(
+      Object.entries(SNAPSHOT_FILES),
+    );
+  },
+);
