@@ -91,7 +91,7 @@ export function factsAtHead(thread: Thread, head: Snapshot, view: ThreadView): O
     notices.push({
       tone: 'info',
       title: `Stopped before ${unfinished.join(', ')}`,
-      text: 'It reached a breakpoint, or its program ended. The store does not say which. To continue:',
+      text: 'It reached a breakpoint, its program ended, or it is a fork that has not run yet. The store does not say which. To continue:',
       snippets: invokeSnippets(handle),
       onlyWhenIdle: true,
     });
