@@ -26,7 +26,7 @@ const QUICK = {
 
 /**
  * Loading the engine takes longer than most files' tests, so files share a process. The exceptions replace a module,
- * or start many programs, which takes five times as long from a process that has grown large.
+ * or start many programs, which takes several times as long from a process that has grown large.
  */
 const NEEDS_OWN_PROCESS = /vi\.mock\(|#testing\/(recorded-bash|rewind-scene|snapshot-scene|snapshots)\.ts/;
 

@@ -17,9 +17,10 @@ test('Claude Code, set up by the line in Settings, searches and reads a past run
   model.script = ({ turns }) => {
     const [, result] = /^result: (.*)/s.exec(turns.at(-1)) ?? [];
     if (!result) return [{ tool: 'mcp__stepback__search', input: { text: 'time-out' } }];
-    const { hits } = JSON.parse(result);
-    return hits
-      ? [{ tool: 'mcp__stepback__read_transcript', input: { id: hits[0].checkpointId } }]
+    // The open window may already have read this very search.
+    const hit = JSON.parse(result).hits?.find(({ snippet }) => snippet.includes('flaky'));
+    return hit
+      ? [{ tool: 'mcp__stepback__read_transcript', input: { id: hit.checkpointId } }]
       : [{ text: 'Found.' }];
   };
   await claude.ask('How did we fix this?', '--allowedTools', 'mcp__stepback');
