@@ -1,5 +1,3 @@
-import { readCheckpointDetail } from '#core/library/read/checkpoint-detail.ts';
-import type { SessionStep } from '#core/library/read/lookup.ts';
 import { titleOf } from '#core/library/read/session-list.ts';
 import { usageOf } from '#core/library/read/usage.ts';
 import { formatField, formatTime } from '#shared/format.ts';
@@ -7,9 +5,9 @@ import { itemLabel } from '#shared/item-text.ts';
 import type { Json } from '#shared/json.ts';
 import type { CheckpointDetail } from '#shared/model/checkpoint.ts';
 import type { Item } from '#shared/model/item.ts';
-import type { StateChange } from '#shared/state-changes.ts';
 import { markedTokens } from '#shared/usage-text.ts';
 import { visibleText } from '#shared/visible-text.ts';
+import { maskedStep } from './masked-step.ts';
 import { selectForExport, type ExportContext, type ExportTarget } from './selection.ts';
 
 // Whatever came from an agent goes inside code marks, where no viewer takes it for a link, an image or HTML.
@@ -70,20 +68,6 @@ function stepParagraphs(step: CheckpointDetail): string[] {
       : []),
     ...(fields.length > 0 ? [block(fields.join('\n'))] : []),
   ];
-}
-
-/** A changed value is masked under its key, which can tell that it is a secret. */
-export function maskedStep({ library, redactor }: ExportContext, step: SessionStep): CheckpointDetail {
-  const { state: _state, counterparts: _counterparts, ...detail } = readCheckpointDetail(library, step, null);
-  const stateChanges = detail.stateChanges.map(({ path, ...sides }) => {
-    const key = String(path.at(-1));
-    const masked = Object.entries(sides).map(([side, value]) => [
-      side,
-      Object.values(redactor.value({ [key]: value }))[0],
-    ]);
-    return { path, ...Object.fromEntries(masked) } as StateChange;
-  });
-  return redactor.value({ ...detail, stateChanges, state: null, counterparts: [] });
 }
 
 export function* markdownChunks(context: ExportContext, targets: ExportTarget[]): Generator<string> {

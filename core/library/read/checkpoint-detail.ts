@@ -33,19 +33,24 @@ export function readCheckpointDetail(
   ).rows;
   if (!summary) throw new StepbackError('not-found', `There is no checkpoint "${checkpoint.id}".`);
   const { state = null, fields = [] } = readBody(library, checkpoint);
-  const parent = findParent(library, step);
-  const stateBefore =
-    parent?.namespace === checkpoint.namespace ? readBody(library, parent).state : undefined;
   return {
     ...summary,
     items: readItems(library, checkpoint).filter((item) => !item.carried),
     counterparts: findCounterparts(library, step),
     state,
-    stateChanges: stateChanges(stateBefore ?? emptyLike(state), state),
+    stateChanges: stateChanges(stateBefore(library, step, state), state),
     fields,
     forkObstacle: sessionObstacle ?? checkpoint.forkObstacle,
     forkInsteadId: sessionObstacle ? null : forkInsteadId(library, step),
   };
+}
+
+/** What a step's `state` is compared with. */
+export function stateBefore(library: Library, step: SessionStep, state: Json): Json | undefined {
+  const parent = findParent(library, step);
+  const before =
+    parent?.namespace === step.checkpoint.namespace ? readBody(library, parent).state : undefined;
+  return before ?? emptyLike(state);
 }
 
 /** A first state reads as its keys being added, and no state as no change. */

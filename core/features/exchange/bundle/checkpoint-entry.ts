@@ -20,7 +20,7 @@ function recordOf(
   const bytes = redactor.record({ type, bytes: library.content.get(native) });
   const base = bytes.length < MIN_PATCH_BYTES ? undefined : parentParts().find((part) => part.name === name);
   if (!base?.native || base.type === null) return { type, ...encodeBytes(bytes) };
-  const before = redactor.again({ type: base.type, bytes: library.content.get(base.native) });
+  const before = redactor.recordSeenBefore({ type: base.type, bytes: library.content.get(base.native) });
   return encodeAsPatch(type, before, bytes);
 }
 

@@ -12,7 +12,7 @@ import { editedArguments } from '#shared/conversation/edits.ts';
 import { plural } from '#shared/format.ts';
 import type { ConversationStep } from '#shared/model/conversation.ts';
 import { approvalsOf } from '../bundle/approvals.ts';
-import { maskedStep } from '../markdown.ts';
+import { maskedStep } from '../masked-step.ts';
 import type { ExportContext, ExportTarget } from '../selection.ts';
 import { lineRows } from './line-rows.ts';
 import { element, streamed, type Content } from './markup.ts';

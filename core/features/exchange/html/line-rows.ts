@@ -15,7 +15,7 @@ function withoutColours<Each extends Item>(item: Each): Each {
   return item.kind === 'tool-result' ? { ...item, text: stripVTControlCharacters(item.text) } : item;
 }
 
-/** Every text of a step that the page shows comes through here, whole, before anything cuts it short. */
+/** Masks each item whole, before anything cuts it short. */
 export function maskedPage(
   { library, redactor }: ExportContext,
   line: OpenLine,

@@ -15,7 +15,7 @@ import { element, type Content } from './markup.ts';
 
 /** What is longer is a dump rather than prose. */
 const MAX_PARSED_LENGTH = 40_000;
-/** Prose takes milliseconds, but a few thousand nested marks take minutes, on the thread that takes decisions. */
+/** Prose takes milliseconds, but a few thousand nested marks take minutes. */
 const MAX_PARSING_MS = 1000;
 /** A browser stalls on much more. */
 const MAX_SHOWN_LENGTH = 1_000_000;

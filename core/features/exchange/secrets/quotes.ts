@@ -29,13 +29,16 @@ export function countBelow(numbers: number[], limit: number): number {
   return low;
 }
 
-/** Leads from an offset in `unescaped(text)` to the same place in `text`, which is never inside an escape. */
-export function offsetsIn(text: string): (offset: number) => number {
+/**
+ * Leads from an offset in the text without its escapes to the same place in `text`, which is never inside one. Each
+ * escape stands for `length` characters.
+ */
+export function offsetsIn(text: string, escapes = ESCAPE, length = 1): (offset: number) => number {
   const [places, shifts]: [number[], number[]] = [[], []];
   let shift = 0;
-  for (const { 0: escape, index } of text.matchAll(ESCAPE)) {
+  for (const { 0: escape, index } of text.matchAll(escapes)) {
     places.push(index - shift);
-    shifts.push((shift += escape.length - 1));
+    shifts.push((shift += escape.length - length));
   }
   return (offset) => offset + (shifts[countBelow(places, offset) - 1] ?? 0);
 }

@@ -46,6 +46,9 @@ const SECRETS: [before: string, secret: string, after?: string][] = [
   ['export DB_PASSWORD=', 'correcthorse', '\nls'],
   ['{"apiKey": "', random(12), '"}'],
   ["password='", 'tr0ub4dor&3', "'"],
+  ['\u001b[01;31m\u001b[KAPI_KEY\u001b[m\u001b[K=', random(20), '\n'],
+  ['{\u001b[34;1m"password"\u001b[0m: \u001b[0;32m"', random(12), '"\u001b[0m}'],
+  ["{ password: \u001b[32m'", random(12), "'\u001b[39m }"],
   ['deploy --token ', random(12), ' now'],
 ];
 
@@ -61,6 +64,11 @@ describe.each(SECRETS)('%j then a secret', (before, secret, after = '') => {
     const packed = new Redactor(true).record({ type: 'msgpack', bytes: pack([65, text, 65]) });
     expect(unpack(packed)).toEqual([65, masked, 65]);
   });
+});
+
+test('a colour in the middle of a secret is masked with it', () => {
+  const marked = `sk-ant\u001b[m-api03-${random(40)}`;
+  expect(mask(`\u001b[31m${marked}\u001b[0m.`)).toBe(`\u001b[31m${stars(marked)}\u001b[0m.`);
 });
 
 test('escapes that other programs write do not hide a secret', () => {
@@ -143,6 +151,8 @@ test.each([
   'curl -u ',
   '{"a":',
   'Bearer ',
+  '\u001b[',
+  '\u001b[mtoken=',
   'a',
   pem([])[0],
   `${KEY} `,
@@ -311,3 +321,19 @@ describe('an export', () => {
     expect(secrets.examples[0]).toEqual({ kind: 'Anthropic key', excerpt: 'thread ********', inId: true });
   });
 });
+
+test.each(['markdown', 'html'])(
+  '%s masks a changed value that only the state around it shows to be secret',
+  async (format) => {
+    const [inList, inPair] = [random(16), `Z${random(15)}`];
+    const stateOf = (keys, value) => ({ api_keys: keys, env: [{ name: 'DB_PASSWORD', value }] });
+    const { engine, feed } = await scriptedEngine();
+    const checkpoints = line(2, (index) => ({
+      body: { state: index ? stateOf([inList], inPair) : stateOf([], '') },
+    }));
+    await feed({ ref: { nativeId: 'run' }, checkpoints });
+    const shown = async (redact) =>
+      String(await exportBytes(engine, 'run', format, { redact })).match(/q7Zk2/g);
+    expect([await shown(false), await shown(true)]).toEqual([['q7Zk2', 'q7Zk2'], null]);
+  },
+);

@@ -66,7 +66,7 @@ export class Redactor {
   }
 
   /** For a record that has been through here before. */
-  again(record: NativeRecord): Buffer {
+  recordSeenBefore(record: NativeRecord): Buffer {
     return this.masks ? this.record(record) : asBuffer(record.bytes);
   }
 

@@ -1,5 +1,6 @@
 // A record as the plain texts in it. Secrets are looked for in these, so a mask never touches the JSON or
 // MessagePack around a string, whatever characters the secret has.
+import { COLOUR_OR_CURSOR_CODE, withoutTerminalCodes } from '#shared/terminal-text.ts';
 import type { Span } from './finding.ts';
 import { jsonStrings } from './json-strings.ts';
 import type { Place, PlacedString } from './outline.ts';
@@ -9,7 +10,7 @@ export interface Piece {
   text: string;
   place: Place | null;
   /** From an offset in `text` to one in the record. */
-  locate(offset: number): number;
+  locate(offset: number, side: keyof Span): number;
 }
 
 /** Each level doubles the backslashes, so no real text comes near this. */
@@ -20,7 +21,21 @@ function inner(outer: Piece, { start, end }: Span, text: string, place: Place | 
   return {
     text,
     place,
-    locate: (offset) => outer.locate(start + (offsets ??= offsetsIn(outer.text.slice(start, end)))(offset)),
+    locate: (offset, side) =>
+      outer.locate(start + (offsets ??= offsetsIn(outer.text.slice(start, end)))(offset), side),
+  };
+}
+
+/** A span leaves out the colours at its ends. */
+function colourless(outer: Piece): Piece {
+  let offsets: ((offset: number) => number) | undefined;
+  return {
+    text: withoutTerminalCodes(outer.text),
+    place: outer.place,
+    locate(offset, side) {
+      offsets ??= offsetsIn(outer.text, COLOUR_OR_CURSOR_CODE, 0);
+      return outer.locate(side === 'start' ? offsets(offset + 1) - 1 : offsets(offset), side);
+    },
   };
 }
 
@@ -33,12 +48,12 @@ export class Unfolded {
   readonly pieces: Piece[] = [];
   /** Of each piece in `text`. */
   readonly starts: number[] = [];
-  /** Strings quoted in plain text are read a second time without their escapes, after all else. */
-  readonly #quoted: [Piece, depth: number][] = [];
+  /** Quoted strings are read again without their escapes, and a terminal's text without its colours, after all else. */
+  readonly #readAgain: [Piece, depth: number][] = [];
 
   constructor(record: string, strings: PlacedString[] | null) {
     this.#add({ text: record, place: null, locate: (offset) => offset }, 0, strings ?? jsonStrings(record));
-    for (const [piece, depth] of this.#quoted) this.#add(piece, depth);
+    for (const [piece, depth] of this.#readAgain) this.#add(piece, depth);
     let whole = '';
     let previous: Place | null = null;
     for (const { text, place } of this.pieces) {
@@ -59,10 +74,14 @@ export class Unfolded {
       return;
     }
     this.pieces.push(piece);
-    if (depth >= MAX_DEPTH || !piece.text.includes('\\')) return;
+    if (depth >= MAX_DEPTH) return;
+    if (piece.text.search(COLOUR_OR_CURSOR_CODE) >= 0)
+      return void this.#readAgain.push([colourless(piece), depth + 1]);
+    if (!piece.text.includes('\\')) return;
     for (const span of quotedSpans(piece.text)) {
       const text = unescaped(piece.text.slice(span.start, span.end));
-      if (text.length < span.end - span.start) this.#quoted.push([inner(piece, span, text, null), depth + 1]);
+      if (text.length < span.end - span.start)
+        this.#readAgain.push([inner(piece, span, text, null), depth + 1]);
     }
   }
 
@@ -79,6 +98,9 @@ export class Unfolded {
     const index = this.#indexAt(start);
     const [piece, from = 0] = [this.pieces[index], this.starts[index]];
     if (!piece) return { start: 0, end: 0 };
-    return { start: piece.locate(start - from), end: piece.locate(Math.min(end - from, piece.text.length)) };
+    return {
+      start: piece.locate(start - from, 'start'),
+      end: piece.locate(Math.min(end - from, piece.text.length), 'end'),
+    };
   }
 }
