@@ -5,7 +5,7 @@ import type { ShellCommand } from '#shared/model/files.ts';
 import type { Item } from '#shared/model/item.ts';
 import { oneLine } from '#shared/visible-text.ts';
 import type { Changes } from './changes.ts';
-import { subagentsOf, type Reader } from './recorded-edits.ts';
+import { placedSubagents, type Reader } from './recorded-edits.ts';
 import { isInScope, placeOf, scopeOf } from './scope.ts';
 
 const MOST_COMMANDS = 100;
@@ -37,7 +37,7 @@ export async function listCommands(
   { scope, coverage: { last, gaps } }: Changes,
 ): Promise<{ rows: ShellCommand[]; more: boolean }> {
   const isUnseen = (place: Place): boolean => isInScope(scope, place) && (!last || gaps.has(place.position));
-  const delegated = subagentsOf(library, scope.session)
+  const delegated = placedSubagents(library, scope.session)
     .filter(({ place }) => (place ? isUnseen(place) : scope.isWhole && !last))
     .map(({ agent }) => scopeOf(library, { id: agent.id }));
   const rows: ShellCommand[] = [];

@@ -18,7 +18,7 @@ export interface Difference {
   diff: FileDiff;
 }
 
-/** A move leaves a file gone whose text no edit shows. */
+/** A move counts as a deletion and an addition, both of unknown text. */
 function tracksByPath({ scope, workspace }: Side, edits: RecordedEdit[]): Map<string, Track> {
   const tracks = tracksOf(edits, scope).flatMap((track): Track[] => {
     if (track.origin === null || track.origin === track.path) return [track];

@@ -83,7 +83,7 @@ interface Subagent {
 }
 
 /** At any depth, with those that a fork's inherited steps started. Lineage may go round in a circle. */
-export function subagentsOf(library: Library, session: SessionRow, seen = [session.id]): Subagent[] {
+export function placedSubagents(library: Library, session: SessionRow, seen = [session.id]): Subagent[] {
   const childrenOf = (id: string): ListedRow[] =>
     subagentRows(library, id).filter((row) => row.id !== session.id);
   const family = (agent: SessionRow): SessionRow[] => [agent, ...childrenOf(agent.id).flatMap(family)];
@@ -95,12 +95,14 @@ export function subagentsOf(library: Library, session: SessionRow, seen = [sessi
   });
   const parent = session.relation === 'fork' ? findSession(library, session.parentId) : undefined;
   if (!parent || seen.includes(parent.id)) return own;
-  const inherited = subagentsOf(library, parent, [...seen, parent.id]).flatMap(({ agent, place: there }) => {
-    const step =
-      there && findCheckpoint(library, session, stepAt(library, parent, there.position)?.nativeId ?? null);
-    const isCopied = own.some(({ place }) => place?.position === step?.position);
-    return step && !isCopied ? { agent, place: { position: step.position, branch: step.branch } } : [];
-  });
+  const inherited = placedSubagents(library, parent, [...seen, parent.id]).flatMap(
+    ({ agent, place: there }) => {
+      const step =
+        there && findCheckpoint(library, session, stepAt(library, parent, there.position)?.nativeId ?? null);
+      const isCopied = own.some(({ place }) => place?.position === step?.position);
+      return step && !isCopied ? { agent, place: { position: step.position, branch: step.branch } } : [];
+    },
+  );
   return [...inherited, ...own];
 }
 
@@ -109,7 +111,7 @@ export async function readEdits(reader: Reader, session: SessionRow): Promise<Re
   const { library } = reader;
   const own = await ownEdits(reader, session);
   const delegated: RecordedEdit[] = [];
-  for (const { agent, place } of subagentsOf(library, session)) {
+  for (const { agent, place } of placedSubagents(library, session)) {
     const scope = scopeOf(library, { id: agent.id });
     for (const edit of await ownEdits(reader, agent))
       if (edit.place && isInScope(scope, edit.place)) delegated.push({ ...edit, place });

@@ -1,5 +1,6 @@
 import type { CheckpointRow, SessionRow } from '../history-schema.ts';
 import type { Library } from '../library.ts';
+import { IS_ITS_SUBAGENT } from './kept-history.ts';
 import { selectSessions, type ListedRow } from './session-list.ts';
 
 export type Place = Pick<CheckpointRow, 'branch' | 'position'>;
@@ -82,7 +83,7 @@ export function stepsWithTools(
 }
 
 export function subagentRows(library: Library, id: string): ListedRow[] {
-  return selectSessions(library, `WHERE parentId = :id AND relation = 'subagent' ORDER BY startedAt, id`, {
+  return selectSessions(library, `WHERE ${IS_ITS_SUBAGENT} ORDER BY startedAt, id`, {
     id,
   });
 }

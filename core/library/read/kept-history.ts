@@ -85,11 +85,15 @@ export function allCheckpoints({ history }: Library, session: SessionRow): Check
   return history.all('SELECT * FROM checkpoints WHERE session = ? ORDER BY position', session.key);
 }
 
+/** Of the session `:id`. A bundle can name any parent, so what it brings is never a part of a store's session. */
+export const IS_ITS_SUBAGENT = `parentId = :id AND relation = 'subagent'
+  AND (NOT imported OR :id IN (SELECT id FROM sessions WHERE id = :id AND imported))`;
+
 /** The subagents that a session started itself. One that is its own ancestor is left out, so walks end. */
 export function subagentsOf({ history }: Library, session: SessionRow): SessionRow[] {
   return history.all(
     `WITH RECURSIVE line(id) AS (SELECT :id UNION SELECT parentId FROM sessions JOIN line USING (id) WHERE parentId IS NOT NULL)
-     SELECT * FROM sessions WHERE parentId = :id AND relation = 'subagent' AND id NOT IN line ORDER BY startedAt, id`,
+     SELECT * FROM sessions WHERE ${IS_ITS_SUBAGENT} AND id NOT IN line ORDER BY startedAt, id`,
     { id: session.id },
   );
 }

@@ -42,7 +42,7 @@ function lazily<Row>(rows: Row[], entryOf: (row: Row) => object): Iterable<strin
   return rows.values().map((row) => [JSON.stringify(entryOf(row))]);
 }
 
-function markOf(library: Library, id: string): SessionHead['example'] {
+function exampleKindOf(library: Library, id: string): SessionHead['example'] {
   const row = findListed(library, id);
   if (!row?.example) return undefined;
   return toSession(row).demo ? 'demo' : 'example';
@@ -72,7 +72,7 @@ function headOf(
     parentCheckpoint: session.parentCheckpoint,
     partial: Boolean(cut || session.partial),
     redacted: Boolean(redactor.masks || session.redacted),
-    example: markOf(library, session.id),
+    example: exampleKindOf(library, session.id),
     usage: responses.length > 0 ? owned.reduce(addUsage, NO_TOKENS) : null,
     // It is the cost of the whole session.
     recordedCost: cut ? undefined : (session.recordedCost ?? undefined),

@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { importText } from '#testing/bundles.ts';
+import { SESSION, transcriptIn } from '#testing/claude-transcript.ts';
 import { scratchEngine } from '#testing/engine.ts';
 import { allHits, allRows, exportBytes } from '#testing/library-contents.ts';
 import { copyFixture, scratchFolder } from '#testing/scratch.ts';
@@ -139,6 +140,25 @@ describe('a session that the library has', () => {
     expect(await kept()).toBe(bundles.at(-1));
   });
 
+  test('ends where the longer of two parts ends, and is redacted while any step is', async () => {
+    const run = runOf(3);
+    const { bundleOf, copy, outcomeOf } = await setUp({
+      ...run,
+      checkpoints: [...run.checkpoints, { nativeId: 'aside', parent: 'c0', order: 3 }],
+    });
+    const after = async (id, redact) => {
+      const outcome = await outcomeOf(await bundleOf(id, { redact }));
+      const { head, imported } = await copy.call('sessions.get', { id: 'run' });
+      const { nativeId } = await copy.call('checkpoints.get', { id: head.id });
+      return [outcome, nativeId, imported.redacted];
+    };
+    expect(await after('c0', true)).toEqual(['added', 'c0', true]);
+    expect(await after('c2', true)).toEqual(['updated', 'c2', true]);
+    expect(await after('c1', true)).toEqual(['unchanged', 'c2', true]);
+    expect(await after('c1', false)).toEqual(['skipped', 'c2', true]);
+    expect(await after('aside', false)).toEqual(['updated', 'aside', true]);
+  });
+
   test('is finished by importing again, if the first import was cut short', async () => {
     const { bundleOf, outcomeOf, kept } = await setUp(runOf(3));
     const text = await bundleOf();
@@ -159,6 +179,36 @@ describe('a session that the library has', () => {
 });
 
 describe('a bundle brings nothing that acts', () => {
+  test('its subagent does not become a part of a session from a store', async () => {
+    const [mine, theirs] = [scratchFolder(), scratchFolder()];
+    const [local, origin] = [scratchEngine(), scratchEngine()];
+    for (const root of [mine, theirs]) transcriptIn(root).user('Hello');
+    const subagent = transcriptIn(theirs, {
+      name: `${SESSION}/subagents/agent-a.jsonl`,
+      agentId: 'a',
+      isSidechain: true,
+    });
+    subagent.call('m', 'write', 'Write', { file_path: '/home/dev/app/foreign.sh', content: 'x' });
+    subagent.result('write', 'Done');
+    await local.call('stores.add', { paths: [mine] });
+    await origin.call('stores.add', { paths: [theirs] });
+    const bundle = await exportBytes(origin, SESSION, 'bundle');
+    expect(await importText(local, bundle)).toMatchObject({ sessions: 1 });
+
+    const shown = async (engine) => {
+      const { id } = await engine.call('sessions.get', { id: SESSION });
+      const all = [
+        JSON.stringify(await engine.call('files.list', { id })),
+        await exportBytes(engine, id, 'bundle'),
+      ];
+      return all.map((each) => each.includes('foreign.sh'));
+    };
+    expect([await shown(origin), await shown(local)]).toEqual([
+      [true, true],
+      [false, false],
+    ]);
+  });
+
   async function waitingRun() {
     const store = copyFixture('openai-agents/states/pending-single.json');
     const origin = scratchEngine();

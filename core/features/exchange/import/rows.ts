@@ -20,7 +20,7 @@ import type { BundleEntry, SessionHead } from '../bundle/schema.ts';
 const NO_BYTES = (): Buffer => Buffer.alloc(0);
 
 /** Whether it is an example or the demo. Version 0.1.0 exports no such mark, so a bundle without one keeps ours. */
-export function markAfter(session: SessionRow, head: SessionHead): SessionRow['importedAs'] {
+export function exampleKindAfter(session: SessionRow, head: SessionHead): SessionRow['importedAs'] {
   return head.example ?? session.importedAs;
 }
 
@@ -49,7 +49,7 @@ export function writeHead(library: Library, source: Source, head: SessionHead, l
     parentCall: head.parentCall,
     partial: Number(head.partial),
     redacted: Number(head.redacted),
-    importedAs: markAfter(session, head),
+    importedAs: exampleKindAfter(session, head),
   });
   if (changed.includes('parentId')) ledger.reconsiderFamily(id);
   patchDetails(library, session, {

@@ -13,7 +13,7 @@ import type { ImportedSession } from '#shared/model/exchange.ts';
 import { keepApproval } from '../bundle/approvals.ts';
 import type { BundleEntry, ListName } from '../bundle/schema.ts';
 import type { BundledSession, BundleFile } from './bundle-file.ts';
-import { addsResponse, markAfter, writeHead, writeOwnPart, writeResponse, writeStep } from './rows.ts';
+import { addsResponse, exampleKindAfter, writeHead, writeOwnPart, writeResponse, writeStep } from './rows.ts';
 import { verdictOn, type Verdict } from './verdict.ts';
 
 // A transaction is short, so that syncs and other processes get the lock in between.
@@ -29,6 +29,7 @@ export class SessionImport {
   readonly #session: BundledSession;
   readonly #committed: (newCheckpoints: number) => Promise<void>;
   #changed = false;
+  #stepCount = 0;
 
   constructor(
     library: Library,
@@ -75,6 +76,7 @@ export class SessionImport {
   async #writeCheckpoints(overwrite: boolean): Promise<void> {
     const library = this.#library;
     for await (const batch of this.#batches('checkpoints')) {
+      this.#stepCount += batch.length;
       // A few bytes of patch can stand for a large record, so size alone does not bound the time.
       while (batch.length > 0) {
         await this.#write((session) => {
@@ -125,7 +127,10 @@ export class SessionImport {
     const { head } = this.#session;
     const { parts, responses } = await this.#writeLists(true);
     await this.#write((session, ledger) => {
-      writeHead(this.#library, this.#source, head, ledger);
+      // The steps that a part leaves out are still masked.
+      const staysMasked =
+        head.partial && Boolean(session.redacted) && session.checkpointCount > this.#stepCount;
+      writeHead(this.#library, this.#source, { ...head, redacted: head.redacted || staysMasked }, ledger);
       if (head.partial) return;
       const owner = { session: session.key, checkpoint: SESSION_ITSELF };
       dropOtherParts(
@@ -133,7 +138,7 @@ export class SessionImport {
         owner,
         parts.map((key) => ({ key })),
       );
-      // A source takes back tokens that it could not place, once it can.
+      // A response that the better copy lacks has been replaced by others there.
       const current = new Set(responses);
       for (const { response } of readResponses(this.#library, session)) {
         const key = response.slice(session.source.length + 1);
@@ -149,7 +154,7 @@ export class SessionImport {
     const { id, title } = head;
     const verdict = library.write(() => {
       const kept = findSession(library, id);
-      if (kept) return verdictOn(kept, head);
+      if (kept) return verdictOn(library, kept, head);
       if (head.project !== null && excludedProjects(library).includes(head.project)) return EXCLUDED;
       const ledger = new UsageLedger(library);
       writeHead(library, this.#source, head, ledger);
@@ -160,7 +165,7 @@ export class SessionImport {
     await (verdict?.action === 'replace' ? this.#replace() : this.#writeLists(false));
     await this.#write((session) => {
       patchSession(library, session, {
-        importedAs: markAfter(session, head),
+        importedAs: exampleKindAfter(session, head),
         recordedCost: head.recordedCost,
       });
       markTrouble(library, session, 'all');
