@@ -147,6 +147,20 @@ test('a durable decision waits for the same call, is used once, and never passes
   expect([(await second.now()).state, (await changed.now()).state]).toEqual(['expired', 'pending']);
 });
 
+test('a durable decision is kept for the folder that it was asked in', async () => {
+  const { engine, asking } = await setUp();
+  const first = await asking({ durable: true, cwd: '/work/a' });
+  first.stop.abort();
+  await first.outcome;
+  await engine.call('approvals.decide', { id: first.id, decision: { type: 'approve' } });
+  for (const cwd of ['/work/b', undefined])
+    expect((await (await asking({ durable: true, cwd })).now()).state).toBe('pending');
+  expect(await (await asking({ durable: true, cwd: '/work/a' })).outcome).toMatchObject({
+    id: first.id,
+    decision: { type: 'approve' },
+  });
+});
+
 test('a form takes one answer for each question, and no rule answers it', async () => {
   const { engine, asking } = await setUp();
   await engine.call('rules.save', {

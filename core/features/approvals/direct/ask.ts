@@ -36,7 +36,7 @@ export interface Question {
   /** The native id of its step. Without it, the step is found by the call. */
   checkpoint?: string;
   guidance?: Guidance;
-  /** It outlives its asker, and the next to ask exactly the same in this run takes it over. */
+  /** It outlives its asker, and the next to ask exactly the same in this run and folder takes it over. */
   durable?: boolean;
   /** The agent's own terminal can answer too, and the question can be handed back to it. */
   terminal?: boolean;
@@ -71,11 +71,13 @@ export interface Outcome {
 function takeOver(
   library: Library,
   sessionId: string,
-  call: RequestedCall,
+  { call, cwd }: Question,
   actor: string,
 ): ApprovalRow | undefined {
   const orphans = orphanedApprovals(library, sessionId)
     .map((row) => ({ row, request: requestOf(row) }))
+    // Runs in two projects may share a name, and the same call does something else in each.
+    .filter(({ request }) => request.direct?.cwd === (cwd ?? null))
     .filter(({ request }) => request.direct?.durable && request.calls[0]?.name === call.name);
   const same = orphans.find(({ request }) => sameJson(request.calls[0]?.arguments, call.arguments));
   if (same) return same.row;
@@ -91,7 +93,7 @@ function takeOver(
 function record(library: Library, question: Question, asker: string, actor: string): ApprovalRow {
   const { source, session, call, cwd, checkpoint = null, durable = false, terminal = false } = question;
   const sessionId = sessionIdOf(source, session);
-  const orphan = durable ? takeOver(library, sessionId, call, actor) : undefined;
+  const orphan = durable ? takeOver(library, sessionId, question, actor) : undefined;
   if (orphan) {
     const state = orphan.state === 'pending' ? 'pending' : 'decided';
     return changeApproval(library, orphan, actor, { state, asker, detail: null });
