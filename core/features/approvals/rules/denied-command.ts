@@ -8,6 +8,13 @@ import { known, type Word } from './shell/script.ts';
 import { isAssignment, unwrap, wordsOf } from './shell/words.ts';
 import { fitsWildcard, type Match } from './wildcard.ts';
 
+interface DenyOptions {
+  /** Takes `npm test publish` for no `npm publish`. That will do for a warning, and never for a verdict. */
+  trustsSubcommand?: boolean;
+}
+
+type Denied = CommandPattern & DenyOptions;
+
 function matchProgram(wanted: string, word: string): Match {
   if (fitsWildcard(wanted, word)) return 'yes';
   if (isAssignment(word)) return 'no';
@@ -19,6 +26,10 @@ function matchProgram(wanted: string, word: string): Match {
 
 function isOption(word: string): boolean {
   return word.startsWith('-');
+}
+
+function operandsIn(words: string[]): string[] {
+  return words.filter((word) => !isOption(word));
 }
 
 /** `-rf` is `-r` and `-f`. */
@@ -33,24 +44,29 @@ function optionsIn(words: string[]): string[] {
   );
 }
 
-/** Whether these could be the pattern's arguments in another order, as in `git -C a push` and `rm -fr`. */
-function mayBeRearranged({ fixed: [, ...wanted], takesRest }: CommandPattern, words: string[]): boolean {
-  const [wantedOptions, options] = [optionsIn(wanted), optionsIn(words)];
-  const isGiven = (each: string): boolean =>
-    options.some((option) => fitsWildcard(each, option) || option.startsWith(`${each}=`));
-  const operands = wanted.filter((word) => !isOption(word));
-  let isExtra = options.length > wantedOptions.length;
-  for (const [index, word] of words.entries()) {
-    const [next] = operands;
-    if (isOption(word)) continue;
-    if (next !== undefined && fitsWildcard(next, word)) operands.shift();
-    else if (next === undefined || isOption(words[index - 1] ?? '')) isExtra = true;
-    else return false;
-  }
-  return operands.length === 0 && wantedOptions.every(isGiven) && (takesRest || !isExtra);
+/** `./data` and `data/` are `data`. */
+function fitsOperand(wanted: string, word: string): boolean {
+  const plain = (path: string): string => posix.normalize(path).replace(/(?<=.)\/$/, '');
+  return fitsWildcard(wanted, word) || fitsWildcard(plain(wanted), plain(word));
 }
 
-function matchWords(pattern: CommandPattern, words: Word[]): Match {
+/** Whether the pattern's arguments are among these in any order, as in `git -C a push` and `rm -fr`. */
+function mayBeRearranged(
+  { fixed: [, ...wanted], takesRest, trustsSubcommand }: Denied,
+  words: string[],
+): boolean {
+  const [wantedOptions, options] = [optionsIn(wanted), optionsIn(words)];
+  const [wantedOperands, operands] = [operandsIn(wanted), operandsIn(words)];
+  const hasOption = (each: string): boolean =>
+    options.some((option) => fitsWildcard(each, option) || option.startsWith(`${each}=`));
+  const hasOperand = (each: string): boolean => operands.some((word) => fitsOperand(each, word));
+  const [[subcommand = '*'], [first = '']] = [wantedOperands, words];
+  if (trustsSubcommand && /^[a-z]/.test(first) && !fitsOperand(subcommand, first)) return false;
+  const isExtra = options.length > wantedOptions.length || operands.length > wantedOperands.length;
+  return wantedOperands.every(hasOperand) && wantedOptions.every(hasOption) && (takesRest || !isExtra);
+}
+
+function matchWords(pattern: Denied, words: Word[]): Match {
   const [wanted] = pattern.fixed;
   const [first = '', ...rest] = words.map(({ text }) => text);
   const program = wanted === undefined ? 'yes' : matchProgram(wanted, first);
@@ -66,18 +82,20 @@ function isMentioned({ fixed: [wanted = '*', ...rest] }: CommandPattern, text: s
   );
   return (
     words.some((word) => matchProgram(wanted, word.replace(/^-[a-z]/i, '')) !== 'no') &&
-    rest.every((each) => isOption(each) || words.some((word) => fitsWildcard(each, word)))
+    rest.every((each) => isOption(each) || words.some((word) => fitsOperand(each, word)))
   );
 }
 
 /** Only one simple command is ever cleared. A chain is cleared part by part, where a rule allows chains. */
-export function deniesCommand(text: string, value: Json): Match {
+export function deniesCommand(text: string, value: Json, options: DenyOptions = {}): Match {
   const [pattern, command] = [readPattern(text), unwrap(value)];
   if (!pattern || command === null) return 'unknown';
   const simple = (typeof command === 'string' ? wordsOf(command, 'command') : command)?.map(known);
   const { commands, mentions, sure } = reachOf(typeof command === 'string' ? command : command.map(known));
   // The parser takes a word such as `time` for grammar, and a pattern may name it.
-  const matches = [...(simple ? [simple] : []), ...commands].map((words) => matchWords(pattern, words));
+  const matches = [...(simple ? [simple] : []), ...commands].map((words) =>
+    matchWords({ ...pattern, ...options }, words),
+  );
   if (matches.includes('yes')) return 'yes';
   const isClear = simple && sure && !matches.includes('unknown');
   return isClear && !mentions.some((mention) => isMentioned(pattern, mention)) ? 'no' : 'unknown';

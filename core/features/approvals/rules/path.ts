@@ -3,6 +3,7 @@ import picomatch from 'picomatch';
 import { isNetworkPath } from '#core/io/paths.ts';
 import { foldCase, realPathToWrite } from '#core/io/real-path.ts';
 import type { Json } from '#shared/json.ts';
+import { keepingEscapes, literally, scanned, withNames, withPlainParentheses, type Reading } from './glob.ts';
 import { checkoutsOf, projectAround, type Place } from './place.ts';
 import { climbsOut, type Match } from './wildcard.ts';
 
@@ -31,6 +32,18 @@ function withFolderAndContents(pattern: string): string[] {
   return namesFiles ? [pattern] : [pattern, folder || '/', `${folder}/**`];
 }
 
+/** A deny holds if any of these fits. `paths` tell which of its groups may be names. */
+function readingsOfDeny(pattern: string, paths: string[], fold: (text: string) => string): Reading[] {
+  const mixed = withNames(pattern, (group) => paths.some((path) => fold(path).includes(fold(group))));
+  const named = [...new Set([literally(pattern), mixed])].flatMap(withFolderAndContents);
+  return [...withFolderAndContents(pattern).map(scanned), ...named.map(keepingEscapes)];
+}
+
+/** An allow holds only if both fit, so it never covers a path on the strength of a doubtful reading. */
+function readingsOfAllow(pattern: string): Reading[] {
+  return [scanned(pattern), keepingEscapes(withPlainParentheses(pattern))];
+}
+
 /** A deny holds in every checkout of the project, also one that the run only reaches into. */
 function rootsOfDeny(place: Place, path: string): string[] {
   const checkouts = checkoutsOf(place);
@@ -52,8 +65,7 @@ export function matchPath(
   const path = resolve(cwd, value);
   const fold = (text: string): string => (effect === 'deny' ? foldCase(text, platform) : text);
   /** As it is written, and once links are followed. */
-  const fitsFrom = (start: string, each: string): boolean[] => {
-    const { base, glob } = picomatch.scan(each, { nonegate: true, unescape: true });
+  const fitsFrom = (start: string, { base, glob }: Reading): boolean[] => {
     const folder = resolve(start, place.subfolder ?? '', base);
     return [
       fitsBelow(fold(folder), fold(glob), fold(path)),
@@ -61,12 +73,11 @@ export function matchPath(
     ];
   };
   try {
-    const fits =
+    const [starts, readings] =
       effect === 'allow'
-        ? fitsFrom(root, pattern)
-        : [root, ...rootsOfDeny(place, path)].flatMap((start) =>
-            withFolderAndContents(pattern).flatMap((each) => fitsFrom(start, each)),
-          );
+        ? [[root], readingsOfAllow(pattern)]
+        : [[root, ...rootsOfDeny(place, path)], readingsOfDeny(pattern, [path, realPathToWrite(path)], fold)];
+    const fits = [...new Set(starts)].flatMap((start) => readings.flatMap((each) => fitsFrom(start, each)));
     if (effect === 'deny' && fits.includes(true)) return 'yes';
     // `a/../b` is not `b` when `a` is a link.
     if (climbsOut(value)) return 'unknown';

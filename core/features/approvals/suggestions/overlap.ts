@@ -1,12 +1,12 @@
 // Whether a deny rule could match any of the calls that a suggestion covers. In doubt, it could.
 import { isAbsolute, resolve } from 'node:path';
-import picomatch from 'picomatch';
 import { depthBelow } from '#core/io/paths.ts';
 import { foldCase } from '#core/io/real-path.ts';
 import type { Condition, RuleDraft } from '#shared/model/rule.ts';
 import type { Coverage } from '#shared/model/suggestion.ts';
 import { readPattern } from '../rules/command.ts';
 import { deniesCommand } from '../rules/denied-command.ts';
+import { keepingEscapes, literally, scanned } from '../rules/glob.ts';
 import { withoutLinks } from '../rules/place.ts';
 import { fitsWildcard } from '../rules/wildcard.ts';
 
@@ -26,13 +26,16 @@ function commandsMeet(denied: string, covered: string): boolean {
   const start = covered.split('*', 1).join('').split(' ').slice(0, -1);
   const words = (readPattern(denied)?.fixed ?? []).map((word) => `'${word.replaceAll('*', 'x')}'`);
   const endings = [...words.map((_word, index) => words.slice(index)), []];
-  return endings.some((ending) => deniesCommand(denied, [...start, ...ending].join(' ')) !== 'no');
+  return endings.some(
+    (ending) => deniesCommand(denied, [...start, ...ending].join(' '), { trustsSubcommand: true }) !== 'no',
+  );
 }
 
 /** `starts` are the folders that a relative pattern may start from. */
 function pathsMeet(denied: string, covered: string, starts: string[]): boolean {
-  const { base } = picomatch.scan(denied, { nonegate: true, unescape: true });
-  const bases = isAbsolute(base) ? [base] : starts.map((start) => resolve(start, base));
+  const bases = [scanned(denied), keepingEscapes(denied), keepingEscapes(literally(denied))].flatMap(
+    ({ base }) => (isAbsolute(base) ? [resolve(base)] : starts.map((start) => resolve(start, base))),
+  );
   const spellings = (path: string): string[] => [path, withoutLinks(path)].map((each) => foldCase(each));
   const isNested = (a: string): boolean =>
     spellings(covered).some((b) => depthBelow(a, b) >= 0 || depthBelow(b, a) >= 0);
