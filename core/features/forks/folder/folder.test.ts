@@ -229,6 +229,14 @@ describe('removing the folder', () => {
     expect((await plan()).omitted).toMatchObject([{ path: '.git' }]);
   });
 
+  test('names a repository that was made around files that a snapshot already holds', async () => {
+    const { workspace, plan, remove } = await forked();
+    const seen = await plan();
+    userGit(join(workspace, 'src'), 'init');
+    expect((await plan()).omitted).toEqual([{ path: 'src/.git', isFolder: true, reason: 'repository' }]);
+    await expect(remove(seen)).rejects.toThrow('had changed');
+  });
+
   test('refuses a folder that is in use, locked or not the one that was made', async () => {
     const { workspace, folder, plan, remove, play, sync, engine, claude } = await forked();
     const seen = await plan();

@@ -1,10 +1,12 @@
-import { existsSync, lstatSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { othersAtWork } from '#core/features/rewind/at-work.ts';
 import { diffSnapshots, listFiles } from '#core/features/snapshots/contents.ts';
+import { pathPrefixes } from '#core/features/snapshots/names.ts';
 import { shortHash } from '#core/features/snapshots/repository.ts';
 import type { Snapshot } from '#core/features/snapshots/snapshot.ts';
+import { inspect } from '#core/features/snapshots/survey.ts';
 import { takeSnapshot } from '#core/features/snapshots/take.ts';
 import { fileError } from '#core/io/file-errors.ts';
 import type { Library } from '#core/library/library.ts';
@@ -38,20 +40,26 @@ async function changedFiles(base: Snapshot | null, now: Snapshot): Promise<strin
   return [...changes.flatMap(({ path, after }) => (after ? [path] : [])), ...unknown];
 }
 
+/** A snapshot passes over the `.git` of any folder whose files it holds. It lists the other repositories itself. */
+async function repositoriesIn(folder: string, now: Snapshot): Promise<Omission[]> {
+  const held = new Set((await listFiles(now)).flatMap(({ path }) => pathPrefixes(path).slice(0, -1)));
+  return ['.git', ...Array.from(held, (each) => `${each}/.git`)].flatMap((path): Omission[] => {
+    const stats = inspect(folder, path);
+    const isFolder = stats === 'unreadable' || Boolean(stats?.isDirectory());
+    const isWorktreePointer = path === '.git' && !isFolder;
+    return stats && !isWorktreePointer ? [{ path, isFolder, reason: 'repository' }] : [];
+  });
+}
+
 export async function planRemoval(library: Library, sessionId: string): Promise<FolderRemoval> {
   const { folder, base, worktree } = requireRemovable(library, sessionId);
   // The files that it began with are saved only while the parent's step can bring them back.
   const hasParent = findForkParent(library, requireSession(library, sessionId)) !== undefined;
   const now = await takeSnapshot(library, folder);
-  // A snapshot passes over `.git`, which is ours only as a worktree's pointer.
-  const hasRepository = lstatSync(join(folder, '.git'), { throwIfNoEntry: false })?.isDirectory();
-  const repository: Omission[] = hasRepository
-    ? [{ path: '.git', isFolder: true, reason: 'repository' }]
-    : [];
   const staged = isWorktreeOf(worktree, folder) ? await stagedFiles(worktree) : [];
   const lost = {
     changed: [...new Set([...(await changedFiles(hasParent ? base : null, now)), ...staged])].sort(),
-    omitted: [...repository, ...now.omitted],
+    omitted: [...(await repositoriesIn(folder, now)), ...now.omitted],
     commits: isWorktreeOf(worktree, folder) ? await strandedCommits(worktree, base?.head ?? null) : [],
   };
   return { folder, ...lost, stamp: shortHash(JSON.stringify([now.tree, lost])) };
