@@ -30,11 +30,14 @@ export function createAttention(window: BrowserWindow, engine: EngineSupervisor)
     sendEvent(window.webContents, JSON.stringify(event));
   };
   let hasFailed = false;
+  let isQuitting = false;
   let showCount: ((count: number) => void) | undefined;
 
-  app.on('before-quit', () => (settings.keepInTray = false));
+  app.on('before-quit', () => (isQuitting = true));
+  // The window's own listener has asked by now. "Keep editing" leaves the default, which calls the quit off.
+  window.webContents.on('will-prevent-unload', (event) => (isQuitting &&= event.defaultPrevented));
   window.on('close', (event) => {
-    if (!settings.keepInTray) return;
+    if (isQuitting || !settings.keepInTray) return;
     event.preventDefault();
     window.hide();
   });
