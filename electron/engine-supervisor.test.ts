@@ -68,3 +68,14 @@ test('closing ends an engine that does not answer, and starts no other', async (
   vi.advanceTimersByTime(60_000);
   expect(processes.map(({ kill }) => kill.mock.calls.length)).toEqual([1]);
 });
+
+test('closing gives an engine that is writing files longer, but not for ever', async () => {
+  const { supervisor, processes } = supervise();
+  void supervisor.call('rewind.run', '{}', undefined, 'writes-outside');
+  const closed = supervisor.close();
+  vi.advanceTimersByTime(60_000);
+  expect(processes[0].kill).not.toHaveBeenCalled();
+  vi.runAllTimers();
+  await closed;
+  expect(processes[0].kill).toHaveBeenCalledOnce();
+});

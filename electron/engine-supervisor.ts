@@ -1,7 +1,9 @@
+import { FINISH_TIMEOUT_MS } from '#core/host/finishing.ts';
+import { errorReply } from '#core/host/reply.ts';
 import type { ApiEvent, EngineMethod } from '#shared/api.ts';
+import type { Effect } from '#shared/api/method.ts';
 import { StepbackError } from '#shared/errors.ts';
 import type { FromEngine, ToEngine } from './engine-messages.ts';
-import { errorReply } from '#core/host/reply.ts';
 
 /** The part of Electron's `UtilityProcess` that is used here. */
 export interface EngineProcess {
@@ -29,7 +31,7 @@ export class EngineSupervisor {
   readonly #fork: () => EngineProcess;
   readonly #emit: (event: string) => void;
   readonly #keepsStopping: string;
-  readonly #waiting = new Map<number, (reply: string) => void>();
+  readonly #waiting = new Map<number, { resolve(reply: string): void; effect?: Effect }>();
   /** Calls made while there is no process. They have not begun, so they can wait for the next. */
   #unsent: ToEngine[] = [];
   #process: EngineProcess | null = null;
@@ -51,8 +53,8 @@ export class EngineSupervisor {
     return this.#process !== null;
   }
 
-  /** Gives the text of a `Reply`, and never rejects. */
-  async call(method: EngineMethod, input: string, signal?: AbortSignal): Promise<string> {
+  /** Gives the text of a `Reply`, and never rejects. `effect` is passed in because the API's table is slow to load. */
+  async call(method: EngineMethod, input: string, signal?: AbortSignal, effect?: Effect): Promise<string> {
     if (this.#onClosed) return failure('Stepback is closing.');
     if (this.#gaveUpAt !== null) {
       if (Date.now() - this.#gaveUpAt < SETTLED_MS) return failure(this.#keepsStopping);
@@ -61,24 +63,28 @@ export class EngineSupervisor {
     const id = ++this.#lastId;
     const cancel = (): void => this.#send({ type: 'cancel', id });
     return new Promise((resolve) => {
-      this.#waiting.set(id, resolve);
+      this.#waiting.set(id, { resolve, effect });
       this.#send({ type: 'call', id, method, input });
       if (signal?.aborted) cancel();
       else signal?.addEventListener('abort', cancel);
     });
   }
 
-  /** Lets the engine close the library, and ends it if that takes too long. */
+  /** Lets the engine finish writing files and close the library, and ends it if that takes too long. */
   close(): Promise<void> {
     clearTimeout(this.#restartTimer);
+    const isWriting = this.#waiting.values().some(({ effect }) => effect === 'writes-outside');
     return new Promise((resolve) => {
       this.#onClosed = resolve;
       if (!this.#process) return resolve();
       this.#process.postMessage({ type: 'close' });
-      setTimeout(() => {
-        this.#process?.kill();
-        resolve();
-      }, CLOSE_TIMEOUT_MS).unref();
+      setTimeout(
+        () => {
+          this.#process?.kill();
+          resolve();
+        },
+        CLOSE_TIMEOUT_MS + (isWriting ? FINISH_TIMEOUT_MS : 0),
+      ).unref();
     });
   }
 
@@ -101,7 +107,7 @@ export class EngineSupervisor {
     if (message.type === 'event') {
       this.#emit(message.event);
     } else if (message.type === 'reply') {
-      this.#waiting.get(message.id)?.(message.reply);
+      this.#waiting.get(message.id)?.resolve(message.reply);
       this.#waiting.delete(message.id);
     } else {
       this.#announce({ type: 'engine', state: 'ready' });
@@ -115,7 +121,7 @@ export class EngineSupervisor {
     if (lifetime >= SETTLED_MS) this.#deaths = 0;
     const delay = RESTART_DELAYS_MS[this.#deaths++];
     const givingUp = delay === undefined;
-    for (const resolve of this.#waiting.values())
+    for (const { resolve } of this.#waiting.values())
       resolve(failure(givingUp ? this.#keepsStopping : INTERRUPTED));
     this.#waiting.clear();
 

@@ -34,7 +34,8 @@ function startEngine(
     onEvent,
     typedLauncher(libraryPath),
   );
-  app.once('will-quit', (event) => {
+  // Every time, so that a second quit does not cut the wait short.
+  app.on('will-quit', (event) => {
     event.preventDefault();
     void engine.close().then(() => app.exit());
   });
@@ -64,9 +65,9 @@ function connectPage(
     const { checkCaller, checkRequest, isHostMethod } = await import('#core/host/request.ts');
     const request = checkRequest(name, text);
     checkCaller(request, 'window');
-    const { method, input } = request;
+    const { method, input, spec } = request;
     if (isHostMethod(method)) return replyOf(() => host[method](input as never));
-    return savePaths.guard(request, () => engine.call(method, JSON.stringify(input), signal));
+    return savePaths.guard(request, () => engine.call(method, JSON.stringify(input), signal, spec.effect));
   });
 }
 

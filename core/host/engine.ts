@@ -9,6 +9,7 @@ import { StepbackError } from '#shared/errors.ts';
 import type { ExportFormat } from '#shared/model/export-formats.ts';
 import { EngineEvents } from './engine-events.ts';
 import { registerFeatures } from './features.ts';
+import { letFinish } from './finishing.ts';
 import { QueryThreads } from './query-threads.ts';
 
 export interface EngineOptions {
@@ -46,6 +47,7 @@ export interface Engine {
     format: ExportFormat,
     options?: { redact?: boolean },
   ): Promise<ExportStream>;
+  /** First lets the calls that are writing outside the library finish. */
   close(): Promise<void>;
 }
 
@@ -67,6 +69,7 @@ export function openEngine(options: EngineOptions): Engine {
   const ending = new AbortController();
   /** What watching has started, even if it then failed. */
   const stops: (() => unknown)[] = [];
+  const writing = new Set<Promise<unknown>>();
   let context: Promise<EngineContext> | undefined;
   let watching: Promise<void> | undefined;
   let upgrading: Promise<void> | undefined;
@@ -106,8 +109,29 @@ export function openEngine(options: EngineOptions): Engine {
     if (abandoned.length > 0) announce(abandoned);
   }
 
+  async function answer<Name extends EngineMethod>(
+    method: Name,
+    input: Input<Name>,
+    checked: unknown,
+    signal?: AbortSignal,
+  ): Promise<Result<Name>> {
+    const { effect, follows, isHeavy } = ENGINE_METHODS[method];
+    library.requireInPlace();
+    // An agent that waits is shown and answered while the history is being upgraded.
+    if (effect !== 'decides' && follows !== 'approvals') await upgraded();
+    if (isHeavy && queries) return (await queries.call(method, input, signal)) as Result<Name>;
+    if (!watching && (follows === 'approvals' || follows === 'statuses')) await noticeDeadAskers();
+    const handler = (await features[method]())[method] as (input: unknown) => Result<Name>;
+    try {
+      return await handler(checked);
+    } catch (error) {
+      throw explained(libraryPath, error);
+    }
+  }
+
   async function close(): Promise<void> {
     ending.abort();
+    await letFinish(writing);
     await watching?.catch(() => {});
     await Promise.all([queries?.close(), ...stops.map((stop) => stop())]);
     if (context) await (await import('./engine-context.ts')).closeContext(await context);
@@ -117,18 +141,11 @@ export function openEngine(options: EngineOptions): Engine {
   return {
     async call(method, input, signal) {
       const checked = checkInput(method, input);
-      const { effect, follows, isHeavy } = ENGINE_METHODS[method];
-      library.requireInPlace();
-      // An agent that waits is shown and answered while the history is being upgraded.
-      if (effect !== 'decides' && follows !== 'approvals') await upgraded();
-      if (isHeavy && queries) return (await queries.call(method, input, signal)) as Result<typeof method>;
-      if (!watching && (follows === 'approvals' || follows === 'statuses')) await noticeDeadAskers();
-      const handler = (await features[method]())[method] as (input: unknown) => Result<typeof method>;
-      try {
-        return await handler(checked);
-      } catch (error) {
-        throw explained(libraryPath, error);
-      }
+      if (ENGINE_METHODS[method].effect !== 'writes-outside') return answer(method, input, checked, signal);
+      if (closing) throw new StepbackError('failed', 'Stepback is closing.');
+      const call = answer(method, input, checked, signal);
+      writing.add(call);
+      return call.finally(() => writing.delete(call));
     },
     subscribe: events.subscribe,
     watch: () => (watching ??= watch()),

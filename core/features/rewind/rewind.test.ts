@@ -54,6 +54,17 @@ test('puts back what the session changed, shows it first, and can be undone', as
   await expect(undo()).rejects.toThrow('nothing to undo');
 });
 
+test('closing the engine lets a rewind finish, and starts no other', async () => {
+  const { engine, turn, plan, run, write, read } = await rewindScene({ a: '0', b: '0' });
+  const start = await turn(() => write({ a: '1', b: '1' }));
+  const seen = await plan({ type: 'rewind', checkpointId: start });
+  const running = run(seen);
+  await engine.close();
+  expect(read('a', 'b')).toEqual(['0', '0']);
+  expect(told(await running)).toEqual(['replace a', 'replace b']);
+  await expect(run(seen)).rejects.toThrow('is closing');
+});
+
 describe('other people’s work', () => {
   test('is left alone between turns and after them, and a ticked file is saved first', async () => {
     const { turn, rewind, undo, write, read } = await rewindScene({ a: '0', b: '0', c: '0', mine: '0' });
