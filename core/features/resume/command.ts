@@ -1,6 +1,7 @@
 // A command is split into words once, before any value from a run is put into them.
 import { basename, isAbsolute } from 'node:path';
 import { parse, quote } from 'shell-quote';
+import { OTHER_SHELL, SHELL } from '#core/features/approvals/rules/shell/wrappers.ts';
 import { messageOf, StepbackError } from '#shared/errors.ts';
 import { PLACEHOLDERS, type Launch, type Placeholder, type ResumeCommand } from '#shared/model/resume.ts';
 
@@ -9,7 +10,6 @@ const BARE_WORD = /^[\w@%+=:,./-]+$/;
 const CLOSED_QUOTES = /^(?:[^'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")*$/s;
 
 const PROMPT_WORD = /^(?:--?[\w-]+=)?\{prompt\}$/;
-const SHELL = /^(?:(?:ba|da|z|k|c|tc|fi)?sh|pwsh|powershell|cmd)(?:\.exe)?$/i;
 const SCRIPT_FLAG = /^(?:-[a-z]*c|-command|\/c)$/i;
 
 function invalid(message: string): never {
@@ -39,12 +39,16 @@ function wordsOf(command: string): string[] {
   });
 }
 
+function isShell(word: string): boolean {
+  const name = basename(word.toLowerCase(), '.exe');
+  return SHELL.test(name) || OTHER_SHELL.test(name);
+}
+
 /** A reply is prose, so it must not become part of a script. */
 function checkPrompt(words: string[]): void {
   for (const [index, word] of words.entries()) {
     if (!word.includes('{prompt}')) continue;
-    const isScript =
-      SCRIPT_FLAG.test(words[index - 1] ?? '') && words.some((each) => SHELL.test(basename(each)));
+    const isScript = SCRIPT_FLAG.test(words[index - 1] ?? '') && words.some(isShell);
     if (isScript || !PROMPT_WORD.test(word))
       invalid(
         '{prompt} must be an argument of its own, or the value in --name={prompt}, and not a shell’s script.',

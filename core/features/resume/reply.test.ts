@@ -108,6 +108,9 @@ test("a store's command gets the text as one argument, and never as a flag", asy
 
 test.each([
   'sh -c {prompt}',
+  'ash -c {prompt}',
+  '/bin/mksh -c {prompt}',
+  'PowerShell.exe -Command {prompt}',
   'env bash -lc {prompt}',
   `sh -c 'agent {prompt}'`,
   'node -e "say({prompt})"',

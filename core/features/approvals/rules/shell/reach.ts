@@ -3,7 +3,7 @@ import { foldCase } from '#core/io/real-path.ts';
 import { expandsQuotedText, redefinesWords } from './builtins.ts';
 import { readScript, type Script, type Word } from './script.ts';
 import { isAssignment } from './words.ts';
-import { INTERPRETER, RUNNER, RUNS_WITH, SHELL, WRAPPERS, type Wrapper } from './wrappers.ts';
+import { INTERPRETER, OTHER_SHELL, RUNNER, RUNS_WITH, SHELL, WRAPPERS, type Wrapper } from './wrappers.ts';
 
 export interface Reach extends Script {
   /** Text that may hold a command, in a place or a language that we cannot read. */
@@ -70,7 +70,11 @@ class ReachFinder implements Reach {
     else if (name === 'source' || name === '.') this.#file(words);
     else if (name === 'find') this.#find(words);
     else if (INTERPRETER.test(name)) this.#interpreter(words);
-    else if (RUNNER.test(name) || words.some(({ text }) => RUNS_WITH.get(name)?.test(text)))
+    else if (
+      OTHER_SHELL.test(name) ||
+      RUNNER.test(name) ||
+      words.some(({ text }) => RUNS_WITH.get(name)?.test(text))
+    )
       this.#anyOf(words);
   }
 

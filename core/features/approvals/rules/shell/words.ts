@@ -8,7 +8,8 @@ const INVISIBLE = /(?!\t)[\p{C}\p{Zl}\p{Zp}]/u;
 const ACTS_ON_WINDOWS = /[\u2018-\u201e%]|(?:^|\s)@\w+(?:\s|$)/;
 /** cmd.exe knows no single quotes, so these act inside them. */
 const ACTS_IN_CMD = /[&|<>^"]/;
-const SHELL = /^(?:\/(?:usr\/)?bin\/)?(?:ba|z|da)?sh$/;
+/** An allow looks through these, so they are fewer than the shells that a deny looks into, and only the system's own. */
+const TRUSTED_SHELL = /^(?:\/(?:usr\/)?bin\/)?(?:ba|z|da)?sh$/;
 
 /** The words of one simple command, or null. A bare `*` is a wildcard in a pattern, and an expansion otherwise. */
 export function wordsOf(
@@ -36,7 +37,7 @@ export function unwrap(value: Json): string | string[] | null {
   const isList = Array.isArray(value) && value.every((word) => typeof word === 'string');
   const words = typeof value === 'string' ? wordsOf(value, 'command') : isList ? value : null;
   const [shell = '', flag = '', line = ''] = words ?? [];
-  if (words?.length === 3 && SHELL.test(shell) && /^-l?c$/.test(flag)) return line;
+  if (words?.length === 3 && TRUSTED_SHELL.test(shell) && /^-l?c$/.test(flag)) return line;
   return typeof value === 'string' ? value : words;
 }
 

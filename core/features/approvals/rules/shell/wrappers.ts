@@ -68,11 +68,13 @@ export const WRAPPERS = new Map<string, Wrapper>(
   }),
 );
 
+/** The shells whose lines can be parsed as bash. */
 export const SHELL = /^(?:a|ba|da|k|mk|rba|z)?sh$/;
+export const OTHER_SHELL = /^(?:cmd|csh|fish|powershell|pwsh|tcsh)$/;
 
 /** Any of their words may be a command, here or on another machine. */
 export const RUNNER =
-  /^(?:arch|at|batch|bunx|bwrap|cmd|concurrently|cross-env|csh|dotenv|entr|fakeroot|fd|firejail|fish|gdb|hyperfine|ltrace|nodemon|npx|nsenter|parallel|pkexec|pnpx|powershell|pwsh|screen|sg|ssh|strace|systemd-run|tcsh|tmux|unshare|uvx|valgrind|watchexec|wsl|xvfb-run)$/;
+  /^(?:arch|at|batch|bunx|bwrap|concurrently|cross-env|dotenv|entr|fakeroot|fd|firejail|gdb|hyperfine|ltrace|nodemon|npx|nsenter|parallel|pkexec|pnpx|screen|sg|ssh|strace|systemd-run|tmux|unshare|uvx|valgrind|watchexec|wsl|xvfb-run)$/;
 
 /** Likewise, with one of these words. */
 export const RUNS_WITH = new Map<string, RegExp>([
