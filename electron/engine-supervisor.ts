@@ -15,7 +15,7 @@ export interface EngineProcess {
 
 /** One for each death in a row. After the last, the engine is started only by a call. */
 const RESTART_DELAYS_MS = [100, 500, 2000, 5000];
-/** An engine that lived this long starts a new row. It is also the rest after the last death of a row. */
+/** After an engine has lived this long, deaths are counted from zero. It is also the pause after giving up. */
 const SETTLED_MS = 30_000;
 const CLOSE_TIMEOUT_MS = 3000;
 

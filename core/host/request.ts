@@ -30,7 +30,7 @@ export function checkRequest(method: unknown, text: unknown): Request {
   return { method, spec, input: data };
 }
 
-/** Whoever has the address of a plain `serve` may add a path, as in the release, but no server. */
+/** Adding a URL makes Stepback connect to it, so that takes more trust than adding a path. */
 function callersOf({ method, spec, input }: Request): readonly Caller[] {
   return method === 'stores.add' && (input.paths as string[]).some(isUrl) ? FULL_ACCESS : spec.callers;
 }

@@ -3,7 +3,7 @@ import { codeOf } from '#shared/errors.ts';
 /** SIGBREAK is Ctrl+Break on Windows, where closing the console is a SIGHUP. */
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK'] as const;
 
-/** Takes the place of ending at once. Under an older Node a Ctrl+C arrives twice, so the listener stays. */
+/** Calls `listener` instead of exiting, on every signal: a parent process may pass on a Ctrl+C that also came directly. */
 export function onStopSignal(listener: (signal: NodeJS.Signals) => void): void {
   for (const signal of STOP_SIGNALS) process.on(signal, listener);
 }

@@ -22,7 +22,7 @@ export function checkAnswerable(request: ApprovalRequest): void {
   throw new StepbackError('unsupported', [text, ...snippets.map((snippet) => snippet.code)].join('\n'));
 }
 
-function refuseRace({ guidance }: ApprovalRequest): never {
+function refuseWithoutFixedOrder({ guidance }: ApprovalRequest): never {
   throw new StepbackError(
     'unsupported',
     `Nothing was sent. ${guidance?.warning} If this node always asks in the same order, answer with --fixed-order.`,
@@ -32,7 +32,7 @@ function refuseRace({ guidance }: ApprovalRequest): never {
 export function checkTakesValue(request: ApprovalRequest, fixedOrder: boolean): void {
   if (!request.freeForm && !request.freeFormQuestion)
     refuse('This approval takes a decision, not a free-form answer.');
-  if (request.needsFixedOrder && !fixedOrder) refuseRace(request);
+  if (request.needsFixedOrder && !fixedOrder) refuseWithoutFixedOrder(request);
 }
 
 function checkAllowed(call: RequestedCall, decision: Decision): void {
@@ -84,7 +84,7 @@ export function withDecision(
   callNumber: number | undefined,
 ): (Decision | null)[] {
   const { calls } = request;
-  if (request.needsFixedOrder) refuseRace(request);
+  if (request.needsFixedOrder) refuseWithoutFixedOrder(request);
   if (request.freeForm) refuse('This is a free-form question. Give it an answer instead of a decision.');
   if (callNumber === undefined) {
     if (decision.type === 'edit' && calls.length > 1)

@@ -25,7 +25,7 @@ export const STORE_REMOVED = 'Its store was removed from Stepback.';
 const ENDED: ApprovalState[] = ['applied', 'resolved-elsewhere', 'expired', 'abandoned'];
 
 /** An example is a recording, so no agent waits for its answer. */
-function asSnapshot(request: ApprovalRequest): ApprovalRequest {
+function asUnanswerable(request: ApprovalRequest): ApprovalRequest {
   return { ...request, snapshot: true, calls: request.calls.map((call) => ({ ...call, choices: [] })) };
 }
 
@@ -80,7 +80,7 @@ export function recordRequests(
   listed: ApprovalRequest[],
 ): ApprovalRow[] {
   const isExample = listed.length > 0 && findStore(library, sighting.storeId)?.example;
-  const requests = isExample ? listed.map(asSnapshot) : listed;
+  const requests = isExample ? listed.map(asUnanswerable) : listed;
   const pending = (): ApprovalRow[] => approvalsOfStore(library, sighting, ['pending']);
   if (requests.length === 0 && pending().length === 0) return [];
   return library.writeApprovals(() => {

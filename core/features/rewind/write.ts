@@ -1,4 +1,4 @@
-// The only code that changes the user's files. Each is checked against its saved bytes at the last moment.
+// Writes a plan's changes into the user's folder. Each file is checked against its saved bytes at the last moment.
 import {
   chmodSync,
   lstatSync,
@@ -15,6 +15,7 @@ import { chmod, symlink, writeFile } from 'node:fs/promises';
 import { posix } from 'node:path';
 import { readBlobs } from '#core/features/snapshots/contents.ts';
 import { onDisk } from '#core/features/snapshots/names.ts';
+import { portionsOf } from '#core/features/snapshots/portions.ts';
 import { inspect } from '#core/features/snapshots/survey.ts';
 import { causeOf } from '#core/io/file-errors.ts';
 import { realPath } from '#core/io/real-path.ts';
@@ -22,7 +23,7 @@ import { retryWhileLocked } from '#core/io/whole-file.ts';
 import type { Change, Plan } from './plan.ts';
 import { foldersFor, isFolderPath, parentsOf, withoutSlash, type Tree } from './tree.ts';
 
-const PORTION = { bytes: 32_000_000, files: 500 };
+const PORTION_FILES = 500;
 
 interface WriteContext {
   root: string;
@@ -146,18 +147,6 @@ export function folderModesAround(root: string, changes: Change[]): [string, num
   });
 }
 
-function* portionsOf(changes: Change[], { present, target }: Plan): Generator<Change[]> {
-  let [portion, bytes] = [[] as Change[], 0];
-  for (const change of changes) {
-    portion.push(change);
-    bytes += (present.files.get(change.path)?.size ?? 0) + (target.files.get(change.path)?.size ?? 0);
-    if (bytes < PORTION.bytes && portion.length < PORTION.files) continue;
-    yield portion;
-    [portion, bytes] = [[], 0];
-  }
-  if (portion.length > 0) yield portion;
-}
-
 async function bytesIn(
   { snapshot, files }: Tree,
   changes: Change[],
@@ -181,7 +170,9 @@ export async function writeChanges(
   const ordered = changes.toSorted(
     (left, right) => Number(Boolean(left.after)) - Number(Boolean(right.after)),
   );
-  for (const portion of portionsOf(ordered, plan)) {
+  const sizeOf = ({ path }: Change): number =>
+    (plan.present.files.get(path)?.size ?? 0) + (plan.target.files.get(path)?.size ?? 0);
+  for (const portion of portionsOf(ordered, sizeOf, PORTION_FILES)) {
     const reading = Promise.all([bytesIn(plan.present, portion), bytesIn(plan.target, portion)]);
     for (const change of portion) {
       try {

@@ -210,7 +210,7 @@ function isReachable(root: string, path: string): boolean {
 }
 
 /** Adds files to a capture, whatever ignores them and however large they are. The index is of no use afterwards. */
-export async function force(
+export async function addForcedFiles(
   context: CaptureContext,
   details: Details,
   paths: string[],

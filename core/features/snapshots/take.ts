@@ -15,7 +15,7 @@ import {
 import { putWorkspace, stateOf, type Workspace } from '#core/library/snapshots/workspaces.ts';
 import { codeOf, messageOf, StepbackError } from '#shared/errors.ts';
 import { formatBytes } from '#shared/format.ts';
-import { capture, force, type CaptureContext, type CaptureMemory, type Details } from './capture.ts';
+import { addForcedFiles, capture, type CaptureContext, type CaptureMemory, type Details } from './capture.ts';
 import { createRepository, gitDirOf, isLocked, shortHash, whileLocked } from './repository.ts';
 import type { Snapshot } from './snapshot.ts';
 import { readUserRepository } from './user-repository.ts';
@@ -116,7 +116,7 @@ async function takeLocked(
   const { index } = context;
   const { tree, details }: { tree: string; details: Details } =
     forcedPaths.length > 0
-      ? await force(attempt(index), found, forcedPaths)
+      ? await addForcedFiles(attempt(index), found, forcedPaths)
       : { tree: memory.tree, details: found };
 
   signal?.throwIfAborted();

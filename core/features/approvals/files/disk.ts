@@ -13,7 +13,7 @@ const MAX_KILOBYTES = 512;
 export interface Workspace {
   /** The folders that the run works in. A relative path starts from the first. */
   folders: string[];
-  /** False for a run that came in a bundle. */
+  /** False where the folders may be another machine's, as for an imported run or a server's. */
   local: boolean;
 }
 

@@ -92,7 +92,7 @@ function meaningOf({
 export function saveRule(library: Library, draft: RuleDraft, id?: string): Rule {
   return library.writeApprovals(() => {
     const replaced = id === undefined ? undefined : requireRule(library, id);
-    // A program from before this restriction must not lift it by leaving it out.
+    // An edit that leaves the field out keeps it, so that no rule is widened by omission.
     const { onlyTheseArguments = replaced?.onlyTheseArguments } = draft;
     const rule = tidyRule(library, { ...draft, onlyTheseArguments }, replaced);
     const candidates = replaced ? [replaced] : listRules(library);

@@ -1,19 +1,8 @@
 import { chmod, mkdir, symlink, writeFile } from 'node:fs/promises';
-import { listFiles, readBlobs, type SnapshotFile } from '#core/features/snapshots/contents.ts';
+import { listFiles, readBlobs } from '#core/features/snapshots/contents.ts';
 import { onDisk, pathPrefixes } from '#core/features/snapshots/names.ts';
+import { portionsOf } from '#core/features/snapshots/portions.ts';
 import type { Snapshot } from '#core/features/snapshots/snapshot.ts';
-
-const PORTION_BYTES = 32 * 2 ** 20;
-
-function* portionsOf(files: SnapshotFile[]): Generator<SnapshotFile[]> {
-  let [start, bytes] = [0, 0];
-  for (const [index, { size }] of files.entries()) {
-    bytes += size;
-    if (bytes < PORTION_BYTES && index < files.length - 1) continue;
-    yield files.slice(start, index + 1);
-    [start, bytes] = [index + 1, 0];
-  }
-}
 
 /**
  * Writes a snapshot's files into a new folder, with `more` empty folders. Every folder is made before any link, and
@@ -26,7 +15,7 @@ export async function fill(root: string, snapshot: Snapshot, more: string[]): Pr
     ...[...snapshot.emptyFolders, ...more].flatMap(pathPrefixes),
   ];
   for (const folder of new Set(folders)) await mkdir(onDisk(root, folder));
-  for (const portion of portionsOf(files)) {
+  for (const portion of portionsOf(files, ({ size }) => size)) {
     const contents = await readBlobs(
       snapshot,
       portion.map(({ blob }) => blob),
