@@ -2,7 +2,7 @@ import { inWords } from './in-words.ts';
 import { isJsonObject, type Json } from './json.ts';
 import type { Approval, RequestedCall } from './model/approval.ts';
 import type { Item, Plan, ToolAction } from './model/item.ts';
-import { oneLine, visibleText } from './visible-text.ts';
+import { codeOnOneLine, oneLine, visibleText } from './visible-text.ts';
 
 const SUMMARY_LENGTH = 160;
 
@@ -55,10 +55,10 @@ export function summarizeValue(value: Json): string {
   return visibleText(oneLine(describeValue(value), SUMMARY_LENGTH));
 }
 
-function describeCall({ form, action, arguments: given }: CallShown): Json {
-  if (form?.type === 'plan') return describePlan({ text: form.markdown, steps: [] });
-  if (form) return form.questions.map(({ question }) => question).join(' ');
-  return action ? describeAction(action) : given;
+function summarizeCall({ form, action, arguments: given }: CallShown): string {
+  if (form?.type === 'plan') return summarizeValue(describePlan({ text: form.markdown, steps: [] }));
+  if (form) return summarizeValue(form.questions.map(({ question }) => question).join(' '));
+  return action ? codeOnOneLine(describeAction(action), SUMMARY_LENGTH) : summarizeValue(given);
 }
 
 export const ABSENCE_TEXTS: Record<NonNullable<Approval['absence']>, string> = {
@@ -72,5 +72,5 @@ export function approvalTitle({ calls }: Approval): string {
 
 /** What is asked, on one line. */
 export function summarizeApproval({ calls: [first], question }: Approval): string {
-  return summarizeValue(first ? describeCall(first) : question);
+  return first ? summarizeCall(first) : summarizeValue(question);
 }

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { commandLine } from './conversation/tool-line.ts';
 import { formatDuration, formatField } from './format.ts';
+import { summarizeApproval } from './summary.ts';
 import { markedTokens } from './usage-text.ts';
 import { oneLine, visibleText } from './visible-text.ts';
 
@@ -13,6 +15,21 @@ test('characters that hide or reorder text are spelled out, and the rest is left
 test('a preview is one line, and is never cut inside a character', () => {
   expect(oneLine('\n  two\r\nlines ', 20)).toBe('two lines');
   expect(oneLine('ab🙂🙂', 4)).toBe('ab…');
+});
+
+test('a preview has an ellipsis exactly when it leaves something out', () => {
+  const gap = ' '.repeat(2000);
+  expect(oneLine(`ls${gap}; rm -rf x`, 20)).toBe('ls …');
+  expect(oneLine(`${gap}ls${gap}`, 20)).toBe('ls');
+});
+
+test.each([
+  [`ls${' '.repeat(2000)}; rm -rf x`, 'ls …'],
+  ['echo done\nrm -rf x\n', 'echo done ⏎ rm -rf x'],
+  ['echo done\rrm -rf x', 'echo done⟨U+000D⟩rm -rf x'],
+])('a command on one line never passes for a shorter one (%#)', (command, shown) => {
+  expect(commandLine(command)).toBe(shown);
+  expect(summarizeApproval({ calls: [{ action: { type: 'shell', command } }] })).toBe(shown);
 });
 
 test('missing usage is not zero', () => {

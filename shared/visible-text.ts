@@ -29,12 +29,21 @@ export function visibleText(text: string): string {
     .join('');
 }
 
-/** The start of a text on one line, for titles and previews. */
+function cutTo(text: string, maxLength: number): string {
+  return text.length <= maxLength ? text : `${text.slice(0, maxLength - 1).replace(HALF_A_CHARACTER, '')}…`;
+}
+
+/** As much as is worth looking at for a line. It may be nearly all space, so this cut needs its ellipsis too. */
+function startOf(text: string, maxLength: number): string {
+  return cutTo(text.trim(), maxLength * 4);
+}
+
+/** The start of a text on one line, for titles and previews. It ends in an ellipsis if there is more. */
 export function oneLine(text: string, maxLength: number): string {
-  const line = text
-    .trimStart()
-    .slice(0, maxLength * 4)
-    .replace(/\s+/g, ' ')
-    .trimEnd();
-  return line.length <= maxLength ? line : `${line.slice(0, maxLength - 1).replace(HALF_A_CHARACTER, '')}…`;
+  return cutTo(startOf(text, maxLength).replace(/\s+/g, ' '), maxLength);
+}
+
+/** A line break parts two commands, so it does not become a mere space. */
+export function codeOnOneLine(code: string, maxLength: number): string {
+  return oneLine(visibleText(startOf(code, maxLength).replace(/\r?\n/g, ' ⏎ ')), maxLength);
 }

@@ -1,7 +1,7 @@
 import { diffLines } from '../diff-lines.ts';
 import type { ToolAction, ToolOutcome } from '../model/item.ts';
 import { itemPreview } from '../summary.ts';
-import { oneLine, visibleText } from '../visible-text.ts';
+import { codeOnOneLine, visibleText } from '../visible-text.ts';
 import type { ToolUse } from './entries.ts';
 
 const SUBJECT_LENGTH = 400;
@@ -37,10 +37,8 @@ export function shortPath(path: string, project: string | null): ShortPath {
   return { folder: shown.slice(0, start), name: shown.slice(start) };
 }
 
-/** A line break parts two commands, so it does not become a mere space. */
 export function commandLine(command: string): string {
-  const start = command.trim().slice(0, 4 * SUBJECT_LENGTH);
-  return oneLine(visibleText(start.split(/\r?\n/).join(' ⏎ ')), SUBJECT_LENGTH);
+  return codeOnOneLine(command, SUBJECT_LENGTH);
 }
 
 function changeIn(files: { diff: string }[]): ToolLine['change'] {
