@@ -115,17 +115,18 @@ export class Database {
     if (this.sqlite.inTransaction) return this.sqlite.transaction(write)();
     return this.writeInAnyFormat(() => {
       if (this.isCurrent) return write();
-      // A newer Stepback may have migrated it since it was opened.
-      refuseNewer(this.path, this.version, this.format);
       throw new StepbackError('conflict', `${this.path}: The library has not been upgraded yet.`);
     });
   }
 
+  /** Also writes to a file in an earlier format. */
   writeInAnyFormat<Result>(write: () => Result, waitMs = this.lockWaitMs): Result {
     this.requireInPlace();
     let began = false;
     const transaction = this.sqlite.transaction(() => {
       began = true;
+      // A newer Stepback may have migrated it since it was opened.
+      refuseNewer(this.path, this.version, this.format);
       return write();
     });
     // SQLite's own wait soon looks only every 100 ms, and misses the short gaps between an import's transactions.

@@ -68,6 +68,14 @@ describe('a file with one migration behind it', () => {
     expect(copies()).toEqual(['file.before-format-3']);
   });
 
+  test('is refused once a newer Stepback has migrated it further', () => {
+    const { open, copies } = scene();
+    const older = open('UPDATE t SET n = 2');
+    migrate(open('UPDATE t SET n = 2', 'UPDATE t SET n = 3'));
+    expect(() => migrate(older)).toThrow('newer Stepback');
+    expect([older.version, copies()]).toEqual([3, []]);
+  });
+
   test('is left alone when there is no room for the copy', () => {
     const { open, copies } = scene();
     const database = open('DELETE FROM t');
