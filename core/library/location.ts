@@ -19,6 +19,7 @@ const COMPANIONS = [
   'approvals',
   'bin',
   'secrets',
+  'secrets-lock',
   'examples',
   'lock',
   'reread',
