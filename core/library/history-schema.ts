@@ -96,6 +96,7 @@ export interface CheckpointRow {
   traits: string;
   troubles: string;
   troubleBits: number;
+  /** 1 if its file lost it from the end, 2 if it was edited out but another store has it. */
   cutOff: number;
   edits: string | null;
   changedPaths: string | null;

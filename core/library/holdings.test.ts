@@ -2,10 +2,11 @@ import { hash } from 'node:crypto';
 import { appendFileSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { transcriptIn } from '#testing/claude-transcript.ts';
 import { scratchEngine } from '#testing/engine.ts';
 import { filesIn, stepsOf } from '#testing/every-store.ts';
 import { allRows, exportBytes } from '#testing/library-contents.ts';
-import { copyFixture } from '#testing/scratch.ts';
+import { copyFixture, scratchFolder } from '#testing/scratch.ts';
 import { scratchLibrary } from '#testing/scratch-library.ts';
 import { Library } from './library.ts';
 import { markOutdated } from './stores.ts';
@@ -81,6 +82,83 @@ test('a session that only a removed store and a vanished file hold stays, and a 
   cpSync(`${first}.away`, first, { recursive: true });
   await add(engine, first);
   expect((await sessionsOf(engine)).map(({ id }) => id)).toEqual(others.map(({ id }) => id));
+});
+
+/** Three turns in a store, and in a copy that is added after it and so speaks for the session. */
+async function twoCopies() {
+  const engine = scratchEngine();
+  const [original, copy] = [scratchFolder(), scratchFolder()].map((root) => {
+    const transcript = transcriptIn(root);
+    for (const turn of [0, 1, 2]) {
+      transcript.user(`question ${turn}`);
+      transcript.say(`m${turn}`, `answer ${turn}`);
+    }
+    return { root, file: transcript.path };
+  });
+  const originalId = await add(engine, original.root);
+  await add(engine, copy.root);
+  const [{ id }] = await sessionsOf(engine);
+  const lines = readFileSync(original.file, 'utf8').split(/(?<=\n)/);
+  const trimmed = lines.toSpliced(2, 2).join('');
+  const sync = () => engine.call('stores.sync', {});
+  const previews = async () =>
+    (await allRows(engine, 'checkpoints.list', { sessionId: id })).map(({ preview }) => preview).sort();
+  return { engine, id, originalId, original: original.file, copy: copy.file, trimmed, sync, previews };
+}
+
+test('steps that are edited out of a copy stay, even if the original goes at once', async () => {
+  const { engine, id, original, copy, trimmed, sync, previews } = await twoCopies();
+  const before = await previews();
+  writeFileSync(copy, trimmed);
+  await sync();
+  rmSync(original);
+  await sync();
+  expect(await previews()).toEqual(before);
+  expect(String(await exportBytes(engine, id, 'native'))).toBe(trimmed);
+  expect(await sync()).toMatchObject({ sessions: 0, checkpoints: 0 });
+  expect(await engine.call('library.check', {})).toEqual([]);
+});
+
+test.each([
+  ['together', false],
+  ['in turn', true],
+])('steps leave once they are edited out of every store, %s', async (_how, syncsBetween) => {
+  const { original, copy, trimmed, sync, previews } = await twoCopies();
+  writeFileSync(copy, trimmed);
+  if (syncsBetween) await sync();
+  writeFileSync(original, trimmed);
+  await sync();
+  expect(await previews()).toEqual(['answer 0', 'answer 2', 'question 0', 'question 2']);
+});
+
+test('a session passes to a store that still has it, and is marked as kept only when none does', async () => {
+  const { engine, id, originalId, original, copy, sync, previews } = await twoCopies();
+  const before = await previews();
+  rmSync(copy);
+  await sync();
+  expect(await engine.call('sessions.get', { id })).toMatchObject({ kept: false, storeId: originalId });
+  rmSync(original);
+  await sync();
+  expect(await engine.call('sessions.get', { id })).toMatchObject({ kept: true });
+  expect(await previews()).toEqual(before);
+});
+
+test('a session that passes to a trimmed copy keeps the steps that the copy lacks', async () => {
+  const { engine, original, copy, trimmed, sync, previews } = await twoCopies();
+  const before = await previews();
+  const third = scratchFolder();
+  writeFileSync(
+    transcriptIn(third).path,
+    trimmed
+      .split(/(?<=\n)/)
+      .slice(0, -1)
+      .join(''),
+  );
+  await add(engine, third);
+  for (const file of [original, copy]) rmSync(file);
+  await sync();
+  await sync();
+  expect(await previews()).toEqual(before);
 });
 
 /** Stores that overlap in every way: whole copies, a folder within a folder, and copies that lack some files. */

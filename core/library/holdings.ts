@@ -1,6 +1,6 @@
 // Several stores can hold one session, as a folder and its copy do. It stays for as long as any of them does.
 import type { Store, StoreRemoval } from '#shared/model/store.ts';
-import type { SessionRow } from './history-schema.ts';
+import type { SessionRow, StoreRow } from './history-schema.ts';
 import type { Library } from './library.ts';
 import { markOutdated } from './stores.ts';
 
@@ -38,6 +38,14 @@ export function heldBy({ history }: Library, storeId: string): Map<string, boole
   return new Map(rows.map(({ sessionId, missing }) => [sessionId, Boolean(missing)]));
 }
 
+/** With those that have lost it, or were removed. */
+export function holdersOf({ history }: Library, sessionId: string): StoreRow[] {
+  return history.all(
+    'SELECT stores.* FROM holdings JOIN stores ON id = store WHERE sessionId = ?',
+    sessionId,
+  );
+}
+
 export function countRemoval(library: Library, storeId: string): Pick<StoreRemoval, 'leaving' | 'staying'> {
   const staying = library.history.count(
     `SELECT count(*) FROM holdings own JOIN sessions ON id = sessionId WHERE own.store = ?
@@ -67,4 +75,16 @@ export function handOverSessions(library: Library, storeIds: string[]): void {
     `UPDATE kept_out SET store = coalesce((SELECT heir.store ${heirs('kept_out.sessionId')}), store) WHERE store ${GOING}`,
     going,
   );
+}
+
+/** Call once a session's own store has lost it. Like `handOverSessions`, but only to a store that still has it. */
+export function handOverMissing(library: Library, session: SessionRow): void {
+  const [heir] = library.history.column<string>(
+    `SELECT id FROM holdings JOIN stores ON id = store
+     WHERE sessionId = ? AND NOT missing AND NOT removed ORDER BY addedAt LIMIT 1`,
+    session.id,
+  );
+  if (heir === undefined || heir === session.store) return;
+  library.history.run('UPDATE sessions SET store = ?, missing = 0 WHERE key = ?', heir, session.key);
+  markOutdated(library, heir);
 }

@@ -16,6 +16,7 @@ import type { WriteContext } from './commit-batch.ts';
 import { CommitQueue } from './commit-queue.ts';
 import { PassReport } from './pass-report.ts';
 import { reread } from './reread.ts';
+import { sparingSteps } from './spare-steps.ts';
 import { openReader } from './store-access.ts';
 import { NO_PASS, type PassResult } from './syncer.ts';
 import type { Writer } from './writer.ts';
@@ -122,7 +123,7 @@ export class StoreSync {
       revision: store.revision,
     });
     const commits = this.#commitQueue(store, reading, report);
-    const batches = reading.reader.read({
+    const read = reading.reader.read({
       cursors: reading.cursors,
       changed: continues ? changed : null,
       progress: (done, total) => report.progress(done, total),
@@ -130,6 +131,7 @@ export class StoreSync {
     });
 
     const { signal } = this.#closing;
+    const batches = sparingSteps(this.#context, store, read, signal);
     const isRemote = isUrl(store.path);
     if (!(await commits.drain(isRemote ? untilStopped(batches, signal) : batches, reading.cursors, signal)))
       return false;

@@ -191,6 +191,8 @@ export interface Withdrawal {
   parts: string[];
   /** Steps that the file has lost from its end. They stay, until one with the same id takes their place. */
   cutOff: string[];
+  /** Never set by a reader: steps that stay like those cut off, but only while a store still has them. */
+  spared?: string[];
 }
 
 export interface SessionUpdate extends SessionFacts {

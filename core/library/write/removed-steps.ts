@@ -9,6 +9,18 @@ import { removePart } from './parts.ts';
 import { queuePurge } from './purge.ts';
 import type { UsageLedger } from './usage-ledger.ts';
 
+/** A step's `cutOff` when it was edited out of one store, and stays for another. */
+const SPARED = 2;
+
+/** Their native ids. */
+export function sparedSteps({ history }: Library, sessionId: string): string[] {
+  return history.column(
+    'SELECT nativeId FROM checkpoints WHERE session = (SELECT key FROM sessions WHERE id = ?) AND cutOff = ?',
+    sessionId,
+    SPARED,
+  );
+}
+
 /** Its id, and all that named it, lead to any `successor` from now on. Afterwards, place the session's steps anew. */
 export function removeStep(
   library: Library,
@@ -49,7 +61,7 @@ export function removeStep(
 export function withdraw(
   library: Library,
   session: SessionRow,
-  { steps, parts, cutOff }: Withdrawal,
+  { steps, parts, cutOff, spared = [] }: Withdrawal,
   ledger: UsageLedger,
 ): void {
   const { history } = library;
@@ -62,6 +74,7 @@ export function withdraw(
     removeStep(library, session, step, null);
   }
   for (const step of rowsOf(cutOff)) history.patch('checkpoints', step, { cutOff: 1 });
+  for (const step of rowsOf(spared)) history.patch('checkpoints', step, { cutOff: SPARED });
   for (const name of parts) removePart(library, session, SESSION_ITSELF, name);
   queuePurge(library, session);
 }

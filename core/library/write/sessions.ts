@@ -2,6 +2,7 @@ import { TITLE_LENGTH } from '#shared/model/session.ts';
 import { inWords } from '#shared/in-words.ts';
 import type { SessionFacts, SessionUpdate } from '../contract/updates.ts';
 import { SESSION_ITSELF, type SessionRow, type StoreRow } from '../history-schema.ts';
+import { handOverMissing } from '../holdings.ts';
 import { checkpointIdOf, sessionIdOf } from '../ids.ts';
 import type { Library } from '../library.ts';
 import { findSession } from '../read/lookup.ts';
@@ -152,6 +153,7 @@ export function writeHeading(
     if (session.imported) forgetImport(library, session);
     const takesOver = library.history.patch('sessions', session, { store: store.id }).length > 0;
     writeFacts(library, session, takesOver ? { ...update, missing: false } : update, ledger);
+    if (update.missing) handOverMissing(library, session);
   }
   return { session, isNew: !previous, isCurrentCopy };
 }
