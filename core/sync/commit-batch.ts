@@ -5,7 +5,7 @@ import { recordHolding } from '#core/library/holdings.ts';
 import { sessionIdOf } from '#core/library/ids.ts';
 import type { Library } from '#core/library/library.ts';
 import { findStore, raiseRevision, writeCursor, writeProblems } from '#core/library/stores.ts';
-import { admit } from '#core/library/write/keep-out.ts';
+import { filterKeptOut } from '#core/library/write/keep-out.ts';
 import { scrubbed } from '#core/library/write/scrub-cursors.ts';
 import { writeSession, type SessionChange } from '#core/library/write/sessions.ts';
 import { UsageLedger } from '#core/library/write/usage-ledger.ts';
@@ -52,7 +52,7 @@ function writeBatch(
   const updates = sessions.map(openParcel);
   for (const { ref, missing } of updates)
     recordHolding(library, store.id, sessionIdOf(store.source, ref), missing);
-  const written = admit(library, store, updates).map((update) => ({
+  const written = filterKeptOut(library, store, updates).map((update) => ({
     ...writeSession(library, store, update, ledger),
     missing: update.missing,
     requests: update.requests,

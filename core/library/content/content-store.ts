@@ -116,13 +116,13 @@ export class ContentStore {
   }
 
   /** Gives records in the form that another library's `put` takes. Sealed packs go over whole, and only once. */
-  lender(): (key: number) => Content {
-    const lent = new Map<number, ReadyPack>();
+  recordCopier(): (key: number) => Content {
+    const copied = new Map<number, ReadyPack>();
     return (key) => {
       if (!isSealed(key)) return this.get(key);
       const place = placeOfSealed(key);
-      const pack = lent.get(place.pack) ?? this.#packs.compressed(place.pack);
-      lent.set(place.pack, pack);
+      const pack = copied.get(place.pack) ?? this.#packs.compressed(place.pack);
+      copied.set(place.pack, pack);
       return { pack, ordinal: place.ordinal };
     };
   }

@@ -111,7 +111,7 @@ export class Draft {
     this.library.history.run(sql, JSON.stringify(ids));
   }
 
-  /** Call in the main library's `write`, once every session is merged. Its passes then go on from the draft's. */
+  /** Call in the main library's `write` after the last merge. Gives the store the draft's cursors, and marks it as read. */
   handOver(): void {
     const [from, to, { id }] = [this.library.history, this.#main.history, this.#store];
     to.run('DELETE FROM cursors WHERE store = ?', id);

@@ -20,13 +20,13 @@ import { addRevisions, removePart, writeOwnParts } from '../write/parts.ts';
 import { queuePurge } from '../write/purge.ts';
 import { removeStep } from '../write/removed-steps.ts';
 import { patchDetails } from '../write/session-rows.ts';
-import { writeHeading, writeLineage, type SessionChange } from '../write/sessions.ts';
+import { upsertSession, writeLineage, type SessionChange } from '../write/sessions.ts';
 import { placeCheckpoints } from '../write/timeline.ts';
 import { markTrouble } from '../write/trouble.ts';
 import type { UsageLedger } from '../write/usage-ledger.ts';
 import { findLeftovers, type Leftovers, type Side } from './leftovers.ts';
 
-type Lender = (key: number) => Content;
+type RecordCopier = (key: number) => Content;
 
 const COPIED_COLUMNS = [
   'parent',
@@ -48,34 +48,34 @@ const COPIED_COLUMNS = [
   'givenPreview',
 ] as const;
 
-function partsIn({ library, session }: Side, checkpoint: number, lend: Lender): EncodedPart[] {
+function partsIn({ library, session }: Side, checkpoint: number, copyRecord: RecordCopier): EncodedPart[] {
   return readParts(library, session.key, checkpoint).map(({ name, sortOrder, type, native, items }) => ({
     key: name,
     order: sortOrder,
     type: type ?? undefined,
-    native: native === null ? undefined : lend(native),
-    items: items === null ? null : lend(items),
+    native: native === null ? undefined : copyRecord(native),
+    items: items === null ? null : copyRecord(items),
   }));
 }
 
-function encode(draft: Side, row: CheckpointRow, lend: Lender): EncodedCheckpoint {
+function encode(draft: Side, row: CheckpointRow, copyRecord: RecordCopier): EncodedCheckpoint {
   const { nativeId, kind, preview, tools, digest, traits, body, stateDigest } = row;
   return {
     nativeId,
     columns: Object.fromEntries(COPIED_COLUMNS.map((column) => [column, row[column]])),
     summary: { kind, preview, tools, digest, traits },
-    body: body === null ? undefined : { content: lend(body), stateDigest },
-    parts: partsIn(draft, row.key, lend),
+    body: body === null ? undefined : { content: copyRecord(body), stateDigest },
+    parts: partsIn(draft, row.key, copyRecord),
   };
 }
 
 /** What the draft does not know stays as it is: it may have come from a file that has gone and was not kept. */
-function mergeHeading(
+function mergeFacts(
   library: Library,
   store: StoreRow,
   draft: Side,
   ledger: UsageLedger,
-): ReturnType<typeof writeHeading> {
+): ReturnType<typeof upsertSession> {
   const known = Object.fromEntries(
     Object.entries(draft.session).filter(([, value]) => value !== null),
   ) as Partial<SessionRow>;
@@ -84,14 +84,14 @@ function mergeHeading(
   const facts = { title, cwd, branch, model, status, startedAt, lastActivityAt, recordedCost };
   const standing = { head, busyProcess, onlyCommands: Boolean(onlyCommands), missing: Boolean(missing) };
   const update = { ref: refOf(draft.session), ...facts, ...standing };
-  const heading = writeHeading(library, store, update, ledger);
-  if (!heading.isCurrentCopy) return heading;
+  const upserted = upsertSession(library, store, update, ledger);
+  if (!upserted.isCurrentCopy) return upserted;
 
   const { parentId, relation, parentCheckpoint, parentCall } = known;
-  writeLineage(library, heading.session, { parentId, relation, parentCheckpoint, parentCall }, ledger);
+  writeLineage(library, upserted.session, { parentId, relation, parentCheckpoint, parentCall }, ledger);
   const { fields, notices, address } = readDetailRow(draft.library, draft.session);
-  patchDetails(library, heading.session, { fields, notices, ...(address !== 'null' && { address }) });
-  return heading;
+  patchDetails(library, upserted.session, { fields, notices, ...(address !== 'null' && { address }) });
+  return upserted;
 }
 
 function dropLeftovers({ library, session }: Side, { replaced, retained, moved }: Leftovers): void {
@@ -112,11 +112,11 @@ function mergeStep(
   kept: Side,
   draft: Side,
   row: CheckpointRow,
-  lend: Lender,
+  copyRecord: RecordCopier,
   retained: Set<string>,
 ): CheckpointChange {
   const { library, session } = kept;
-  const update = encode(draft, row, lend);
+  const update = encode(draft, row, copyRecord);
   // The draft has a gap where only the library has a step.
   if (retained.has(findCheckpoint(library, session, row.nativeId)?.parent ?? ''))
     delete update.columns.parent;
@@ -153,13 +153,13 @@ export function mergeSession(
   const isBare = checkpointCount === 0 && readParts(draft.library, key, SESSION_ITSELF).length === 0;
   if (isBare && findSession(library, id)) {
     // The reader could only say whether it is still there.
-    writeHeading(library, store, { ref: refOf(draft.session), missing: Boolean(missing) }, ledger);
+    upsertSession(library, store, { ref: refOf(draft.session), missing: Boolean(missing) }, ledger);
     return { id, isNew: false, newCheckpoints: 0 };
   }
-  const { session, isNew, isCurrentCopy } = mergeHeading(library, store, draft, ledger);
+  const { session, isNew, isCurrentCopy } = mergeFacts(library, store, draft, ledger);
   const kept = { library, session };
   const rowsBefore = library.rowsWritten;
-  const lend = draft.library.content.lender();
+  const copyRecord = draft.library.content.recordCopier();
   const steps = allCheckpoints(draft.library, draft.session).filter(
     ({ nativeId }) => isCurrentCopy || !findCheckpoint(library, session, nativeId),
   );
@@ -169,13 +169,13 @@ export function mergeSession(
     const leftovers = findLeftovers(kept, draft);
     retained = leftovers.retained;
     dropLeftovers(kept, leftovers);
-    writeOwnParts(library, session, partsIn(draft, SESSION_ITSELF, lend), isNew);
+    writeOwnParts(library, session, partsIn(draft, SESSION_ITSELF, copyRecord), isNew);
     mergeResponses(kept, draft, leftovers, ledger);
   } else {
     const added = new Set(steps.map(({ nativeId }) => nativeId));
     for (const row of responsesOf(draft)) if (added.has(row.checkpoint ?? '')) ledger.put(session, row);
   }
-  const changes = steps.map((row) => mergeStep(kept, draft, row, lend, retained));
+  const changes = steps.map((row) => mergeStep(kept, draft, row, copyRecord, retained));
 
   if (library.rowsWritten > rowsBefore) {
     placeCheckpoints(library, session, true);

@@ -21,7 +21,7 @@ function blockFrom(library: Library, session: number, first: number): StoredMark
 }
 
 /** Brings a session's `context_blocks` up to date after the steps at these positions have changed, or any of them. */
-export function markBlocks(
+export function updateContextBlocks(
   library: Library,
   session: number,
   steps: number,

@@ -12,7 +12,7 @@ import { scrubAllCursors } from './scrub-cursors.ts';
 import { rememberPayments } from './usage-ledger.ts';
 
 /** `project` is the excluded one that they go with, or null when they are deleted for themselves. */
-function banish(library: Library, sessionIds: string[], project: string | null): string[] {
+function eraseAndKeepOut(library: Library, sessionIds: string[], project: string | null): string[] {
   const family = withSubagents(library, sessionIds);
   library.history.run(
     `INSERT OR REPLACE INTO kept_out SELECT id, store, ? FROM sessions
@@ -39,7 +39,7 @@ export function deleteSessions(
 ): string[] {
   return deleteForGood(library, () => {
     if (project !== null) library.history.run('INSERT OR IGNORE INTO excluded_projects VALUES (?)', project);
-    const family = banish(library, sessionIds, project);
+    const family = eraseAndKeepOut(library, sessionIds, project);
     scrubAllCursors(library, sources);
     abandonRereads(library, sources);
     return family;
@@ -74,7 +74,11 @@ export function includeProject(library: Library, project: string): string[] {
 type Reason = { project: string | null } | undefined;
 
 /** Call in `Library.write`. The updates that may be written; any other's session is kept out from now on. */
-export function admit(library: Library, store: StoreRow, updates: EncodedSession[]): EncodedSession[] {
+export function filterKeptOut(
+  library: Library,
+  store: StoreRow,
+  updates: EncodedSession[],
+): EncodedSession[] {
   const { history } = library;
   const excluded = excludedProjects(library);
   if (excluded.length === 0 && !history.get('SELECT 1 FROM kept_out')) return updates;
@@ -90,7 +94,7 @@ export function admit(library: Library, store: StoreRow, updates: EncodedSession
     const reason = ofParent ?? (project !== null && excluded.includes(project) ? { project } : undefined);
     if (!reason) continue;
     // Its first records may have come before the one that says where it ran.
-    if (findSession(library, id)) banish(library, [id], reason.project);
+    if (findSession(library, id)) eraseAndKeepOut(library, [id], reason.project);
     else history.insert('kept_out', { sessionId: id, store: store.id, ...reason });
   }
   return updates.filter(({ ref }) => !reasonFor(sessionIdOf(store.source, ref)));

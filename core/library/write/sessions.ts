@@ -136,7 +136,7 @@ function changedPositions(
 }
 
 /** Adds the session if it is new, and writes its facts if the store holds its current copy. */
-export function writeHeading(
+export function upsertSession(
   library: Library,
   store: StoreRow,
   update: SessionFacts & Pick<SessionUpdate, 'ref' | 'withdrawn'>,
@@ -164,7 +164,7 @@ export function writeSession(
   update: EncodedSession,
   ledger: UsageLedger,
 ): SessionChange {
-  const { session, isNew, isCurrentCopy } = writeHeading(library, store, update, ledger);
+  const { session, isNew, isCurrentCopy } = upsertSession(library, store, update, ledger);
   if (update.withdrawn) withdraw(library, session, update.withdrawn, ledger);
   if (isCurrentCopy) writeOwnParts(library, session, update.parts, isNew);
 

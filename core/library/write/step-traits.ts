@@ -4,7 +4,7 @@ import { isJsonObject, type Json } from '#shared/json.ts';
 import type { ContextItem } from '#shared/model/context.ts';
 import type { Item, ToolCallItem, ToolResultItem } from '#shared/model/item.ts';
 import { summarizeEdits, type EditSummary } from './step-edits.ts';
-import { isWaiting } from './waiting.ts';
+import { isPollingCall } from './polling.ts';
 
 /** A step that adds fewer tokens is no jump in the context. */
 export const JUMP_TOKENS = 8000;
@@ -101,7 +101,7 @@ function jumpSize(items: ContextItem[]): number | undefined {
 export function traitColumns(items: Item[]): { digest: string; traits: string } {
   const added = items.filter((item) => !item.carried);
   const said = added.filter((item) => item.kind !== 'event');
-  const calls = said.filter((item) => item.kind === 'tool-call').filter((call) => !isWaiting(call));
+  const calls = said.filter((item) => item.kind === 'tool-call').filter((call) => !isPollingCall(call));
   const results = said.filter((item) => item.kind === 'tool-result');
   const traits: StepTraits = {
     calls: digestsOf(calls, callDigest),

@@ -3,7 +3,7 @@ import { TROUBLE_KINDS, type TroubleKind } from '#shared/model/trouble.ts';
 import type { CheckpointRow, SessionRow } from '../history-schema.ts';
 import type { Library } from '../library.ts';
 import { CONTEXT_TOKENS, WITH_RESPONSES } from '../read/usage.ts';
-import { markBlocks } from './context-blocks.ts';
+import { updateContextBlocks } from './context-blocks.ts';
 import { sumBlocks } from './step-blocks.ts';
 import { doneEdits } from './step-edits.ts';
 import type { StepTraits } from './step-traits.ts';
@@ -98,7 +98,7 @@ function markRange({ history }: Library, session: SessionRow, first: number, las
 export function markTrouble(library: Library, session: SessionRow, changed: number[] | 'all'): void {
   sumBlocks(library, session.key, changed);
   const count = library.history.count('SELECT checkpointCount FROM sessions WHERE key = ?', session.key);
-  markBlocks(library, session.key, count, changed);
+  updateContextBlocks(library, session.key, count, changed);
   const ranges: { first: number; last: number }[] = changed === 'all' ? [{ first: 0, last: count - 1 }] : [];
   for (const position of changed === 'all' ? [] : changed.toSorted((left, right) => left - right)) {
     const open = ranges.at(-1);

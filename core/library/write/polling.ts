@@ -15,7 +15,7 @@ function namesWaiting(name: string): boolean {
 }
 
 /** Such a call is made over and over by design. */
-export function isWaiting({ name, action, arguments: input }: ToolCallItem): boolean {
+export function isPollingCall({ name, action, arguments: input }: ToolCallItem): boolean {
   if (action?.type === 'shell') return PAUSES.test(action.command);
   if (action?.type === 'script')
     return action.code.matchAll(SCRIPT_CALL).some(([, tool = '']) => namesWaiting(tool));
