@@ -56,12 +56,13 @@ export async function* sparingSteps(
     for (const holder of holders)
       if (!known.has(holder.id)) known.set(holder.id, await stepsIn(context, holder, stop));
     // A copy that has gone or cannot be read may have had any of them.
-    const { spared = [], steps = [] } = Object.groupBy(
-      [...update.withdrawn.steps, ...sparedBefore],
-      (step) =>
-        holders.some((holder) => known.get(holder.id)?.get(id)?.has(step) ?? true) ? 'spared' : 'steps',
-    );
-    update.withdrawn = { ...update.withdrawn, steps, spared };
+    const isHeld = (step: string): boolean =>
+      holders.some((holder) => known.get(holder.id)?.get(id)?.has(step) ?? true);
+    // Those that the file still has are about to be written anew.
+    const editedOut = update.withdrawn.steps.filter((step) => !known.get(store.id)?.get(id)?.has(step));
+    const spared = new Set([...editedOut, ...sparedBefore].filter(isHeld));
+    const steps = [...update.withdrawn.steps, ...sparedBefore].filter((step) => !spared.has(step));
+    update.withdrawn = { ...update.withdrawn, steps, spared: [...spared] };
   }
 
   for await (const batch of batches) {
