@@ -2,6 +2,7 @@ import { TITLE_LENGTH } from '#shared/model/session.ts';
 import { inWords } from '#shared/in-words.ts';
 import type { SessionFacts, SessionUpdate } from '../contract/updates.ts';
 import { SESSION_ITSELF, type SessionRow, type StoreRow } from '../history-schema.ts';
+import { handOverMissing } from '../holdings.ts';
 import { checkpointIdOf, sessionIdOf } from '../ids.ts';
 import type { Library } from '../library.ts';
 import { findSession } from '../read/lookup.ts';
@@ -135,7 +136,7 @@ function changedPositions(
 }
 
 /** Adds the session if it is new, and writes its facts if the store holds its current copy. */
-export function writeHeading(
+export function upsertSession(
   library: Library,
   store: StoreRow,
   update: SessionFacts & Pick<SessionUpdate, 'ref' | 'withdrawn'>,
@@ -152,6 +153,7 @@ export function writeHeading(
     if (session.imported) forgetImport(library, session);
     const takesOver = library.history.patch('sessions', session, { store: store.id }).length > 0;
     writeFacts(library, session, takesOver ? { ...update, missing: false } : update, ledger);
+    if (update.missing) handOverMissing(library, session);
   }
   return { session, isNew: !previous, isCurrentCopy };
 }
@@ -162,7 +164,7 @@ export function writeSession(
   update: EncodedSession,
   ledger: UsageLedger,
 ): SessionChange {
-  const { session, isNew, isCurrentCopy } = writeHeading(library, store, update, ledger);
+  const { session, isNew, isCurrentCopy } = upsertSession(library, store, update, ledger);
   if (update.withdrawn) withdraw(library, session, update.withdrawn, ledger);
   if (isCurrentCopy) writeOwnParts(library, session, update.parts, isNew);
 
