@@ -126,6 +126,8 @@ export interface ApprovalRequest {
   ownFiles?: Record<string, string>;
   /** Its answer could reach another call, for the reason that `guidance` warns of. */
   needsFixedOrder?: boolean;
+  /** An approval could let something other than `calls` run, so only a person gives one. Deny rules still apply. */
+  onlyDenyRules?: boolean;
   together?: boolean;
   snapshot?: boolean;
   guidance?: Guidance;

@@ -27,11 +27,11 @@ function actorOf(rules: Rule[]): string {
  * it is never shown undecided. The caller delivers it if it comes back `decided`.
  */
 export function applyRules(library: Library, row: ApprovalRow): ApprovalRow {
-  const { calls, together, snapshot, freeForm } = requestOf(row);
+  const { calls, together, snapshot, freeForm, onlyDenyRules } = requestOf(row);
   if (snapshot || freeForm) return row;
   const place = placeOf(library, row);
   const rules = rulesInForce(library, row.sessionId, place, row.requestedAt);
-  if (withholdsAllows(library, row.storeId, row.requestedAt))
+  if (onlyDenyRules || withholdsAllows(library, row.storeId, row.requestedAt))
     rules.deciding = rules.deciding.filter(({ effect }) => effect === 'deny');
 
   let deciding = calls.map((call) => decidingRules(rules, call, place));

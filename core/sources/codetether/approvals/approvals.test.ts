@@ -120,6 +120,38 @@ describe('a call that has returned', () => {
   });
 });
 
+test.each([
+  ['allow', 'Returned unapproved', 'the call that was hashed', '', '', true],
+  ['allow', 'Returned unapproved', 'another call', 'echo ran >> count.txt', 'ls', false],
+  ['deny', 'Returned unapproved', 'another call', 'echo ran >> count.txt', 'ls', true],
+  ['allow', 'Returned unapproved', 'a patch', '"bash"', '"apply_patch"', false],
+  ['allow', 'Count once', 'a command', '', '', true],
+  ['allow', 'Count once', 'a patch', '"bash"', '"apply_patch"', false],
+  ['allow', 'Count once', 'a patch by its other name', '"bash"', '"patch"', false],
+  ['deny', 'Count once', 'a patch', '"bash"', '"apply_patch"', true],
+] as const)('whether a rule to %s decides "%s" for %s', async (effect, title, _what, from, to, decides) => {
+  const data = copyFixture('codetether/approvals');
+  const log = join(data, 'approvals', 'approvals.jsonl');
+  const [{ path }] = sessionFiles(data, 'Returned unapproved');
+  for (const file of [log, path, join(data, 'threads', `${WAITING_SESSION}.jsonl`)])
+    writeFileSync(file, readFileSync(file, 'utf8').replaceAll(from, to));
+  const requests = readFileSync(log, 'utf8');
+  writeFileSync(log, '');
+  const { engine, sync } = await addStore(data);
+  await engine.call('rules.save', {
+    rule: {
+      effect,
+      tool: to.includes('patch') ? JSON.parse(to) : 'bash',
+      conditions: [],
+      scope: { type: 'everything' },
+    },
+  });
+  writeFileSync(log, requests.replaceAll(/(?<="requested_at":")\d{4}/g, '2999'));
+  await sync();
+  const rows = await allRows(engine, 'approvals.list', {});
+  expect(rows.find(({ sessionTitle }) => sessionTitle === title).state !== 'pending').toBe(decides);
+});
+
 describe('a waiting agent', () => {
   test('is never answered through the log, and the decision is retried through the server', async () => {
     const { data, engine, waiting, decide, appended, pair, logDecision, sync, stateOf } = await asking();

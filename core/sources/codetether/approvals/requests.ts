@@ -24,6 +24,7 @@ export const addressSchema = z.object({
 export type Address = z.output<typeof addressSchema>;
 
 const CHOICES: DecisionType[] = ['approve', 'reject'];
+const PATCH_TOOLS = ['apply_patch', 'patch'];
 const PATCH_SCOPE =
   'codetether approves the files of a patch, not its text: any patch to them can use this approval.';
 const UNPROVEN =
@@ -48,13 +49,14 @@ function returnedRequest(
 ): ApprovalRequest {
   const { id, resource } = logged;
   const isProven = resourceOf(call, session) === resource;
-  const warning = call.name === 'apply_patch' ? PATCH_SCOPE : isProven ? undefined : UNPROVEN;
+  const warning = PATCH_TOOLS.includes(call.name) ? PATCH_SCOPE : isProven ? undefined : UNPROVEN;
   const { name, callId, action } = call;
   return {
     key: id,
     checkpoint: step.id,
     at: logged.requested_at,
     calls: [{ name, arguments: call.arguments, callId, action, choices: CHOICES }],
+    ...(warning && { onlyDenyRules: true }),
     guidance: {
       text: 'This call came back without running. Once approved, it runs when the agent tries it again.',
       warning,
@@ -77,6 +79,7 @@ function waitingRequest(
   const { id, resource } = logged;
   const args = parseJsonOrText(call.arguments ?? '');
   const isWhole = isJsonObject(args);
+  const isPatch = PATCH_TOOLS.includes(call.name);
   const reach =
     'Only the process that waits can release it, and `codetether run` 4.7.4 has no way to be answered.';
   const cut = 'The thread log holds only the start of these arguments, so it cannot be decided here.';
@@ -93,11 +96,12 @@ function waitingRequest(
         choices: isWhole ? CHOICES : [],
       },
     ],
+    ...(isPatch && { onlyDenyRules: true }),
     guidance: {
       text: isWhole
         ? 'The decision goes to the paired codetether server, and wakes an agent that runs inside it.'
         : cut,
-      warning: call.name === 'apply_patch' ? `${reach} ${PATCH_SCOPE}` : reach,
+      warning: isPatch ? `${reach} ${PATCH_SCOPE}` : reach,
       snippets: [clearRequestSnippet(logged, place)],
     },
     address: { situation: 'waiting', id, resource, session } satisfies Address,
