@@ -29,3 +29,19 @@ test('the help starts with the ten everyday commands, and has every other under 
   expect(names.flat().sort()).toEqual([...program.commands.map((command) => command.name()), 'help'].sort());
   expect(help).not.toMatch(/^Commands:|.{81}/m);
 });
+
+test('a command that decides refuses a second value for any of its options', () => {
+  const deciding = createProgram().commands.filter((command) =>
+    ['approve', 'reject', 'respond', 'answer', 'choose', 'hand-back', 'withdraw', 'retry'].includes(
+      command.name(),
+    ),
+  );
+  for (const command of deciding) {
+    for (const { long } of command.options.filter(({ required }) => required)) {
+      const program = createProgram();
+      program.commands.find((each) => each.name() === command.name())!.action(() => {});
+      const words = [command.name(), 'ID', long!, '1', long!, '2'];
+      expect(() => program.parse(words, { from: 'user' }), words.join(' ')).toThrow('is given twice');
+    }
+  }
+});

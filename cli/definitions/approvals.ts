@@ -1,14 +1,16 @@
 import { Option, type Command } from 'commander';
 import { withEngine } from '../run.ts';
-import { callNumber, countedFromOne, define, jsonArgument, nonEmpty, seconds } from './define.ts';
+import { callNumber, countedFromOne, define, jsonArgument, nonEmpty, once, seconds } from './define.ts';
 
 function callOption(): Option {
-  return new Option('--call <n>', 'only this call, counted from 1').argParser(callNumber);
+  return new Option('--call <n>', 'only this call, counted from 1').argParser(
+    once(callNumber, 'Run the command once for each call.'),
+  );
 }
 
 function seenOption(): Option {
   return new Option('--seen <stamp>', 'refuse if a file has changed since `pending` showed it').argParser(
-    nonEmpty,
+    once(nonEmpty),
   );
 }
 
@@ -25,14 +27,14 @@ export function defineApprovalCommands(program: Command): void {
     'ID --suggestion 1',
   ])
     .addOption(callOption())
-    .option('--arguments <json>', 'run the call with these arguments instead', jsonArgument)
+    .option('--arguments <json>', 'run the call with these arguments instead', once(jsonArgument))
     .addOption(new Option('--for-session', 'also approve such calls from now on').conflicts('arguments'))
     .addOption(
       new Option(
         '--suggestion <n>',
         'also grant this permission that the agent suggests, as `pending` lists it',
       )
-        .argParser(countedFromOne('Suggestions'))
+        .argParser(once(countedFromOne('Suggestions')))
         .conflicts(['arguments', 'forSession']),
     )
     .option('--continue', "then start the store's resume command")
@@ -41,17 +43,17 @@ export function defineApprovalCommands(program: Command): void {
 
   define(program, 'reject <id>', 'refuse a waiting tool call', ['ID --reason "Use the staging database"'])
     .addOption(callOption())
-    .option('--reason <text>', 'what the agent is told')
+    .option('--reason <text>', 'what the agent is told', once(String))
     .addOption(new Option('--abort', "also end the agent's turn").conflicts('reason'))
     .action(withEngine(async () => (await import('../commands/decide.ts')).reject));
 
   define(program, 'respond <id>', "give a message in place of a tool's result", ['ID --message "It is 21 C"'])
     .addOption(callOption())
-    .requiredOption('--message <text>', 'what the agent gets as the result')
+    .requiredOption('--message <text>', 'what the agent gets as the result', once(String))
     .action(withEngine(async () => (await import('../commands/decide.ts')).respond));
 
   define(program, 'answer <id>', 'answer a free-form question', [`ID --value '"blue"'`, 'ID --value true'])
-    .requiredOption('--value <json>', 'the answer', jsonArgument)
+    .requiredOption('--value <json>', 'the answer', once(jsonArgument))
     .option('--fixed-order', 'its node has several calls, but always asks in the same order')
     .action(withEngine(async () => (await import('../commands/decide.ts')).answer));
 

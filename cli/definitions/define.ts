@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { InvalidArgumentError, type Command } from 'commander';
 import { messageOf } from '#shared/errors.ts';
 import { parseJson, type Json } from '#shared/json.ts';
@@ -14,6 +15,18 @@ export function define(program: Command, usage: string, description: string, exa
 export function nonEmpty(text: string): string {
   if (text === '') throw new InvalidArgumentError('It is empty.');
   return text;
+}
+
+/** Refuses a second, different value. Commander would keep the last, and drop the first in silence. */
+export function once<Value>(
+  parse: (text: string) => Value,
+  advice = 'Give it once.',
+): (text: string, earlier: Value | undefined) => Value {
+  return (text, earlier) => {
+    const value = parse(text);
+    if (earlier === undefined || isDeepStrictEqual(earlier, value)) return value;
+    throw new InvalidArgumentError(`The option is given twice. ${advice}`);
+  };
 }
 
 export function day(text: string): string {

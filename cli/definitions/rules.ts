@@ -1,23 +1,19 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { MAX_PAGE_SIZE } from '#shared/limits.ts';
 import { withEngine } from '../run.ts';
-import { assignments, callNumber, define, nonEmpty } from './define.ts';
+import { assignments, callNumber, define, nonEmpty, once } from './define.ts';
 
 const load = (): Promise<typeof import('../commands/rules.ts')> => import('../commands/rules.ts');
 
 /** A rule has one of each. Keeping the last would drop a deny in silence, and needing both would match nothing. */
-function givenTwice(what: string): never {
-  throw new InvalidArgumentError(`${what} is given twice. Make one rule for each.`);
-}
-
-function once(text: string, earlier: string | undefined): string {
-  return earlier === undefined || earlier === text ? nonEmpty(text) : givenTwice('The option');
-}
+const ONE_EACH = 'Make one rule for each.';
+const oneText = once(nonEmpty, ONE_EACH);
 
 function patterns(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const all = assignments(text, earlier);
   const replaced = Object.keys(earlier).find((argument) => all[argument] !== earlier[argument]);
-  return replaced === undefined ? all : givenTwice(`A pattern for "${replaced}"`);
+  if (replaced === undefined) return all;
+  throw new InvalidArgumentError(`A pattern for "${replaced}" is given twice. ${ONE_EACH}`);
 }
 
 function anyValues(argument: string, earlier?: Record<string, string>): Record<string, string> {
@@ -32,7 +28,7 @@ function matchCount(text: string): number {
 
 function withRuleOptions(command: Command): Command {
   return command
-    .option('--tool <name>', "the tool's name, where * stands for anything", once)
+    .option('--tool <name>', "the tool's name, where * stands for anything", oneText)
     .option('--command <argument=pattern>', 'the argument is this one simple shell command', patterns)
     .option('--path <argument=glob>', 'the argument is a path that matches', patterns)
     .option('--text <argument=pattern>', 'the argument is a string that matches', patterns)
@@ -40,11 +36,11 @@ function withRuleOptions(command: Command): Command {
     .option('--any <argument>', 'the argument is anything, or missing', anyValues)
     .addOption(
       new Option('--session <session>', 'only in this session')
-        .argParser(once)
+        .argParser(oneText)
         .conflicts(['project', 'everything']),
     )
     .addOption(
-      new Option('--project <folder>', 'only in this project').argParser(once).conflicts('everything'),
+      new Option('--project <folder>', 'only in this project').argParser(oneText).conflicts('everything'),
     )
     .option('--everything', 'in every session')
     .option('--reason <text>', 'what the agent is told when the rule denies')
@@ -82,8 +78,8 @@ export function defineRuleCommands(program: Command): void {
       define(rules, effect, `${effect} the calls that match`, examples[effect]),
     );
     (effect === 'allow' ? withAllowOptions(command) : command)
-      .option('--from <approval>', 'start from a narrow rule for this approval, in its session', once)
-      .option('--call <n>', 'with --from: which of its calls, counted from 1', callNumber)
+      .option('--from <approval>', 'start from a narrow rule for this approval, in its session', oneText)
+      .option('--call <n>', 'with --from: which of its calls, counted from 1', once(callNumber, ONE_EACH))
       .action(withEngine(async () => (await load()).addRule(effect)));
   }
   withAllowOptions(withRuleOptions(define(rules, 'edit <id>', 'change a rule', ['ID --everything'])))
