@@ -67,3 +67,9 @@ export function exitWhenPipeCloses(): void {
   // Nobody reads the notes, which is no reason to stop the work.
   process.stderr.on('error', () => {});
 }
+
+/** For a command that has more to do after a failed write, which it hears of through `printJsonLine`. */
+export function carryOnWhenPipeCloses(): void {
+  for (const stream of [process.stdout, process.stderr])
+    stream.removeAllListeners('error').on('error', () => {});
+}

@@ -6,7 +6,7 @@ import { SNAPSHOT_HOOKS } from '#core/sources/snapshot-hooks.ts';
 import { messageOf } from '#shared/errors.ts';
 import { asObject, asString, parseJsonOrText } from '#shared/json.ts';
 import { readInput } from '../input.ts';
-import { printNote } from '../output.ts';
+import { carryOnWhenPipeCloses, printNote } from '../output.ts';
 import { INSTALLATION } from '../package-folder.ts';
 import type { GlobalOptions } from '../run.ts';
 
@@ -37,6 +37,7 @@ async function handle(source: string, libraryPath: string): Promise<void> {
 
 /** What an agent runs for each event. Whatever goes wrong, it prints nothing for the agent and exits with 0. */
 export async function hookRun(source: string, options: GlobalOptions): Promise<void> {
+  carryOnWhenPipeCloses();
   try {
     await handle(source, resolveLibraryPath(options.library));
   } catch (error) {
