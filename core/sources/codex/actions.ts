@@ -41,12 +41,19 @@ function pathFrom(cwd: string | null, location: string): string {
     : path;
 }
 
+/** Only a system's own shell: the model may name any program as its shell, and that must stay in view. */
+export function isSystemShell(path: string): boolean {
+  return /^(?:\/usr|\/usr\/local|\/opt\/homebrew)?\/bin\/(?:ba|da|z)?sh$/.test(path);
+}
+
 /** A command as a person would type it, without the shell that Codex wraps it in. */
 export function commandOf(value: Json | undefined): string {
   if (typeof value === 'string') return value;
   const words = asArray(value).map(String);
-  const [, flag, script] = words;
-  return words.length === 3 && script && /^-l?c$/.test(flag ?? '') ? script : quote(words);
+  const [program = '', flag = '', script] = words;
+  // Older rollouts name the shell without its folder.
+  const isShell = isSystemShell(program) || isSystemShell(`/bin/${program}`);
+  return words.length === 3 && isShell && /^-l?c$/.test(flag) && script ? script : quote(words);
 }
 
 export function fileReadBy(command: string): string | null {

@@ -15,7 +15,7 @@ import { scrubCursor } from './scrub.ts';
 
 export const codex: Source = {
   name: 'codex',
-  version: 2,
+  version: 3,
   label: 'Codex',
   reads: 'a Codex folder such as ~/.codex, or one rollout file',
   discover,

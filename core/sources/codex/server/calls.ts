@@ -1,7 +1,7 @@
 // The server's requests as calls. They are named as the hook names them, so that one rule fits both.
 import { asArray, asObject, asString, type Json, type JsonObject } from '#shared/json.ts';
 import type { DecisionType, RequestedCall } from '#shared/model/approval.ts';
-import { appliedPatch } from '../actions.ts';
+import { appliedPatch, isSystemShell } from '../actions.ts';
 import { PATCH_TOOL, SHELL_TOOL } from '../hook.ts';
 
 export const DECISIONS = new Map<DecisionType, string>([
@@ -11,15 +11,14 @@ export const DECISIONS = new Map<DecisionType, string>([
   ['abort', 'cancel'],
 ]);
 
-/** Only a system's own shell: the model may name any program as its shell, and that must stay in view. */
-const IN_SHELL = /^(?:\/usr|\/usr\/local|\/opt\/homebrew)?\/bin\/(?:ba|da|z)?sh -l?c (.+)$/s;
+const WITH_SCRIPT = /^(\S+) -l?c (.+)$/s;
 const WORD_PART = /'([^']*)'|"((?:[^"\\]|\\.)*)"|([^\s'"\\]+)/gsy;
 
 /** The script that a shell is given, from the one quoted line that the server makes of its arguments. */
 export function scriptOf(line: string): string {
-  const word = IN_SHELL.exec(line)?.[1] ?? '';
+  const [, program = '', word = ''] = WITH_SCRIPT.exec(line) ?? [];
   const parts = [...word.matchAll(WORD_PART)];
-  if (word === '' || parts.map(([part]) => part).join('') !== word) return line;
+  if (!isSystemShell(program) || parts.map(([part]) => part).join('') !== word) return line;
   return parts
     .map(([, single, double, bare]) => single ?? bare ?? double?.replaceAll(/\\([$`"\\])/g, '$1'))
     .join('');
@@ -41,12 +40,14 @@ export function commandCall(params: JsonObject): RequestedCall {
   const command = line && scriptOf(line);
   // Reaching a host, or typing into a running program, is not what a rule for a command allows.
   const other = networkApprovalContext ? 'network_access' : kind !== 'command' && asString(kind);
+  const isShown = Boolean(command || networkApprovalContext);
   return {
     name: other || SHELL_TOOL,
     arguments: present({ command, cwd, networkApprovalContext, additionalPermissions }),
     callId: asString(params.itemId),
+    description: isShown ? undefined : 'Codex did not say what would run. Approve it in the terminal.',
     action: command ? { type: 'shell', command, cwd: asString(cwd) } : undefined,
-    choices: choicesAmong(params.availableDecisions),
+    choices: isShown ? choicesAmong(params.availableDecisions) : ['reject', 'abort'],
     reasonless: true,
   };
 }

@@ -185,3 +185,11 @@ test('what is not a plain command is not named as one', () => {
     arguments: { networkApprovalContext: { host: 'example.com' } },
   });
 });
+
+test('a request that shows neither a command nor a host cannot be approved', () => {
+  const blank = { ...COMMAND, command: null };
+  expect(commandCall(blank).choices).toEqual(['reject', 'abort']);
+  expect(commandCall({ ...blank, networkApprovalContext: { host: 'example.com' } }).choices).toContain(
+    'approve',
+  );
+});
