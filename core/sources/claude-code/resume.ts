@@ -31,8 +31,10 @@ export function resumeGuidance(path: string, cwd: string | null): Guidance {
   const listed = basename(projects) === 'projects' && role?.kind === 'transcript';
   const words = ['claude', '--resume', listed ? role.session : path];
   const root = dirname(projects);
-  const variables =
-    listed && root !== realPath(join(homedir(), '.claude')) ? { CLAUDE_CONFIG_DIR: root } : undefined;
+  const usual = join(homedir(), '.claude');
+  // The terminal may or may not have this process's variable, and the command must work either way.
+  const isFound = [usual, process.env.CLAUDE_CONFIG_DIR || usual].every((each) => realPath(each) === root);
+  const variables = listed && !isFound ? { CLAUDE_CONFIG_DIR: root } : undefined;
   const snippet = shellSnippet('In a terminal', { enter: cwd }, { run: words, variables });
   const warning =
     cwd && !existsSync(cwd)
