@@ -12,12 +12,12 @@ function escapeUnits(character: string): string {
   return character.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
-export function jsonText(value: unknown): string {
+export function escapedJson(value: unknown): string {
   return JSON.stringify(value, null, 2).replace(UNESCAPED_CONTROL, escapeUnits);
 }
 
 export function printJson(value: unknown): void {
-  process.stdout.write(`${jsonText(value)}\n`);
+  process.stdout.write(`${escapedJson(value)}\n`);
   hasPrinted = true;
 }
 

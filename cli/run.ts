@@ -9,6 +9,11 @@ export interface GlobalOptions {
   json?: boolean;
 }
 
+/** The command that commander passes to a handler, after its options. */
+export interface Invoked<Options = unknown> {
+  optsWithGlobals(): Options & GlobalOptions;
+}
+
 /** What a command has to say, for programs and for people. */
 export interface Report {
   json: unknown;

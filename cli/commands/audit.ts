@@ -3,11 +3,10 @@ import { describeActor } from '#shared/actors.ts';
 import type { AuditEntry, AuditRecord } from '#shared/model/approval.ts';
 import { allPages } from '../all-pages.ts';
 import { previewsOf } from '../previews.ts';
-import type { Report } from '../run.ts';
+import type { Invoked, Report } from '../run.ts';
 import { approvalText } from '../text/approval.ts';
 import { indent, paragraphs, table } from '../text/layout.ts';
 import { timeText } from '../text/values.ts';
-import type { Invoked } from './resume.ts';
 
 function trailText(trail: AuditEntry[]): string {
   return table(trail, [

@@ -3,9 +3,9 @@ import { StepbackError } from '#shared/errors.ts';
 import { parseJsonOrText } from '#shared/json.ts';
 import type { Approval, ApprovalState, Decision } from '#shared/model/approval.ts';
 import type { JsonArgument } from '../definitions/define.ts';
-import type { Report } from '../run.ts';
+import type { Invoked, Report } from '../run.ts';
 import { progressText } from '../text/approval.ts';
-import { continueAfter, isHosted, requireLaunch, type Invoked } from './resume.ts';
+import { continueAfter, isHosted, requireLaunch } from './resume.ts';
 
 /** A batch that is only partly decided is still `pending`. */
 const SUCCESSES: ApprovalState[] = ['pending', 'delivered', 'applied'];

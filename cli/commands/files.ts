@@ -8,7 +8,7 @@ import { totalsOf, type ChangedFile, type FileList } from '#shared/model/files.t
 import { oneLine } from '#shared/visible-text.ts';
 import { checkFilters, type Filters } from '../filters.ts';
 import { printChunks, printNote } from '../output.ts';
-import type { GlobalOptions, Report } from '../run.ts';
+import type { Invoked, Report } from '../run.ts';
 import { inline, lines, paragraphs, section, table } from '../text/layout.ts';
 import { timeText } from '../text/values.ts';
 
@@ -50,7 +50,7 @@ export async function files(
   engine: Engine,
   id: string,
   { after, patch }: { after?: string; patch?: boolean },
-  command: { optsWithGlobals(): GlobalOptions },
+  command: Invoked,
 ): Promise<Report | null> {
   const steps = after ? await stepsAfter(engine, id, after) : { id };
   const list = await engine.call('files.list', steps);

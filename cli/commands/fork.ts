@@ -10,11 +10,11 @@ import { omissionsByReason, someOf } from '#shared/path-lists.ts';
 import type { StateChange } from '#shared/state-changes.ts';
 import { textDiff } from '#shared/text-diff.ts';
 import { readInput } from '../input.ts';
-import { jsonText, printNote } from '../output.ts';
-import type { Report } from '../run.ts';
+import { escapedJson, printNote } from '../output.ts';
+import type { Invoked, Report } from '../run.ts';
 import { inline, labelled, lines, paragraphs } from '../text/layout.ts';
 import { guidanceText } from '../text/values.ts';
-import { continueAfter, isHosted, requireLaunch, type Invoked } from './resume.ts';
+import { continueAfter, isHosted, requireLaunch } from './resume.ts';
 
 interface ForkOptions {
   to?: string;
@@ -93,7 +93,7 @@ export async function fork(
 ): Promise<Report> {
   if (options.editable) {
     const editable = await engine.call('forks.editable', { checkpointId });
-    return { json: editable, text: () => jsonText(editable) };
+    return { json: editable, text: () => escapedJson(editable) };
   }
   const edit = options.edit === undefined ? undefined : await readEdit(options.edit);
   const target = { checkpointId, path: options.to, folder: options.in, edit };

@@ -2,14 +2,13 @@ import type { Engine } from '#core/host/engine.ts';
 import type { Approval, ApprovalState } from '#shared/model/approval.ts';
 import { allPages } from '../all-pages.ts';
 import { previewsOf } from '../previews.ts';
-import type { Report } from '../run.ts';
+import type { Invoked, Report } from '../run.ts';
 import { approvalText } from '../text/approval.ts';
 import { paragraphs } from '../text/layout.ts';
-import type { Invoked } from './resume.ts';
 
 export const UNDELIVERED: ApprovalState[] = ['pending', 'decided', 'failed'];
 
-/** Without snapshots, which no agent waits on. */
+/** Leaves out the requests in a recording, such as an example, since no agent waits for their answers. */
 export async function liveApprovals(
   engine: Engine,
   states: ApprovalState[],

@@ -5,9 +5,8 @@ import { withoutTerminalCodes } from '#shared/terminal-text.ts';
 import { confirm } from '../ask.ts';
 import { printNote, printText } from '../output.ts';
 import { finishIndex } from '../progress.ts';
-import type { Report } from '../run.ts';
+import type { Invoked, Report } from '../run.ts';
 import { inline } from '../text/layout.ts';
-import type { Invoked } from './resume.ts';
 
 /** Ctrl+C stops the run, and a second one kills it. */
 async function untilEnded(engine: Engine, sessionId: string): Promise<ProgramRun> {

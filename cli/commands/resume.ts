@@ -7,14 +7,10 @@ import { StepbackError } from '#shared/errors.ts';
 import { CONTINUE, exitText, type Launch, type ResumeCommand } from '#shared/model/resume.ts';
 import { printNote, printText } from '../output.ts';
 import { finishIndex } from '../progress.ts';
-import type { GlobalOptions, Report } from '../run.ts';
+import type { Invoked, Report } from '../run.ts';
 import { inline, labelled } from '../text/layout.ts';
 import { findStore, syncFor } from './stores.ts';
 import { reply } from './reply.ts';
-
-export interface Invoked {
-  optsWithGlobals(): GlobalOptions;
-}
 
 function commandReport(resume: ResumeCommand | null): Report {
   return {

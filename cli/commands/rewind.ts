@@ -15,7 +15,7 @@ import {
 } from '#shared/model/rewind.ts';
 import { confirm } from '../ask.ts';
 import { printNote } from '../output.ts';
-import type { GlobalOptions, Report } from '../run.ts';
+import type { Invoked, Report } from '../run.ts';
 import { inline, lines, paragraphs, section, table } from '../text/layout.ts';
 import { timeText } from '../text/values.ts';
 
@@ -24,10 +24,6 @@ interface Choices {
   overwrite?: string[];
   dryRun?: boolean;
   yes?: boolean;
-}
-
-interface Invocation {
-  optsWithGlobals(): Choices & GlobalOptions;
 }
 
 function skippedText(skipped: SkippedFile[]): string {
@@ -81,8 +77,8 @@ function resultText({ folder, files, skipped, undo }: RewindResult, { type }: Re
   );
 }
 
-async function change(engine: Engine, request: RewindRequest, invocation: Invocation): Promise<Report> {
-  const { only, overwrite = [], dryRun, yes, json } = invocation.optsWithGlobals();
+async function change(engine: Engine, request: RewindRequest, invoked: Invoked<Choices>): Promise<Report> {
+  const { only, overwrite = [], dryRun, yes, json } = invoked.optsWithGlobals();
   const plan = await engine.call('rewind.plan', { request });
   requireKnown(plan, [...(only ?? []), ...overwrite]);
   const isChosen = ({ path }: { path: string }): boolean => !only || isAmong(path, [...only, ...overwrite]);
@@ -111,22 +107,22 @@ export function rewind(
   engine: Engine,
   checkpointId: string | undefined,
   { undo = '', id }: { undo?: string; id?: number },
-  invocation: Invocation,
+  invoked: Invoked<Choices>,
 ): Promise<Report> {
   const request: RewindRequest =
     checkpointId === undefined
       ? { type: 'undo', folder: resolve(undo), id }
       : { type: 'rewind', checkpointId };
-  return change(engine, request, invocation);
+  return change(engine, request, invoked);
 }
 
 export function apply(
   engine: Engine,
   sessionId: string,
   _options: Choices,
-  invocation: Invocation,
+  invoked: Invoked<Choices>,
 ): Promise<Report> {
-  return change(engine, { type: 'apply', sessionId }, invocation);
+  return change(engine, { type: 'apply', sessionId }, invoked);
 }
 
 export async function undos(

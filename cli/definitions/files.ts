@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { withEngine } from '../run.ts';
-import { define, nonEmpty } from './define.ts';
-import { countUpTo, withFilters } from './reports.ts';
+import { countUpTo, define, nonEmpty } from './define.ts';
+import { withFilters } from './reports.ts';
 
 export function defineFileCommands(program: Command): void {
   define(program, 'files', 'list the files that a step changed, or a session in all', [

@@ -2,14 +2,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { TEXT_KINDS } from '#shared/model/search.ts';
 import { PRICED_COUNTS, USAGE_GROUPINGS } from '#shared/model/usage.ts';
 import { withEngine } from '../run.ts';
-import { day, define, nonEmpty } from './define.ts';
-
-export function countUpTo(most: number): (text: string) => number {
-  return (text) => {
-    if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number from 1 to ${most}.`);
-  };
-}
+import { countUpTo, day, define, nonEmpty } from './define.ts';
 
 function dollars(text: string): number {
   if (/^(\d{1,6}|\d{0,6}\.\d+)$/.test(text)) return Number(text);

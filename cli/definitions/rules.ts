@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { MAX_PAGE_SIZE } from '#shared/limits.ts';
 import { withEngine } from '../run.ts';
-import { assignments, callNumber, define, nonEmpty, once } from './define.ts';
+import { assignments, callNumber, countUpTo, define, nonEmpty, once } from './define.ts';
 
 const load = (): Promise<typeof import('../commands/rules.ts')> => import('../commands/rules.ts');
 
@@ -18,12 +18,6 @@ function patterns(text: string, earlier: Record<string, string> = {}): Record<st
 
 function anyValues(argument: string, earlier?: Record<string, string>): Record<string, string> {
   return { ...earlier, [nonEmpty(argument)]: '*' };
-}
-
-function matchCount(text: string): number {
-  if (!/^[1-9]\d*$/.test(text) || Number(text) > MAX_PAGE_SIZE)
-    throw new InvalidArgumentError(`Give a number from 1 to ${MAX_PAGE_SIZE}.`);
-  return Number(text);
 }
 
 function withRuleOptions(command: Command): Command {
@@ -47,7 +41,7 @@ function withRuleOptions(command: Command): Command {
     .option('--dry-run', 'list the past calls that it would have matched, and save nothing')
     .addOption(
       new Option('--limit <n>', 'a dry run that lists at most this many')
-        .argParser(matchCount)
+        .argParser(countUpTo(MAX_PAGE_SIZE))
         .implies({ dryRun: true }),
     );
 }

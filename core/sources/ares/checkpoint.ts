@@ -48,7 +48,6 @@ export const checkpointSchema = z.object({
 
 export type AresCheckpoint = z.output<typeof checkpointSchema>;
 export type Status = AresCheckpoint['status'];
-/** A checkpoint without its lists. */
 
 /** A checkpoint without its lists, as it is once read. */
 export const headerSchema = checkpointSchema

@@ -127,7 +127,7 @@ function noticesOf({ status, error }: Facts, waitingFor: string | null): Notice[
   return status === 'failed' ? [{ tone: 'error', title: 'The last request failed', text: error ?? '' }] : [];
 }
 
-/** All but its lineage. */
+/** The session's facts, except its lineage, which depends on other transcripts. */
 export function describeSession(
   { facts, identity, outline, place }: TranscriptState,
   meta: Meta | null,
@@ -135,7 +135,7 @@ export function describeSession(
 ): SessionFacts {
   const { cwd, branch, model, startedAt, lastActivityAt } = facts;
   const written = identity?.agent && facts.status === 'idle' ? 'completed' : facts.status;
-  // Outside a turn, it only has a menu open.
+  // A process that waits between turns only has a menu open, and asks for no answer.
   const waitingFor = (written === 'running' && active?.waitingFor) || null;
   const busyProcess = active?.waitingFor === null ? active.pid : null;
   return {

@@ -101,8 +101,8 @@ function isProject(folder: string): boolean {
   return isProjectFolder(folder) && holdsTranscripts(folder);
 }
 
-/** Such a folder, which may be the home folder, can have a `projects` of another kind. */
-function isPlainFolder(folder: string): boolean {
+/** Transcripts outside Claude Code's own folder. This may be the home folder, with a `projects` of another kind. */
+function isLooseFolder(folder: string): boolean {
   try {
     return holdsTranscripts(folder) && !isRoot(folder);
   } catch {
@@ -129,7 +129,7 @@ export function layoutOf(store: string): Layout {
     root: store,
     get folders() {
       const loose = { name: '', depth: PROJECT_DEPTH, only: SESSION_ID };
-      if (isPlainFolder(store)) return [loose];
+      if (isLooseFolder(store)) return [loose];
       return [{ name: 'projects', depth: PROJECT_DEPTH + 1 }, { name: 'sessions', depth: 0 }, loose];
     },
     identify: (name) => (PROCESS.test(name) ? name : idAt(placeInRoot(name))),

@@ -10,7 +10,7 @@ import { checkpointFields, haltNotice } from './run-checkpoint.ts';
 import { itemsOfStep, type MessageStep } from './steps.ts';
 import { currentTurn, type Thread } from './thread.ts';
 
-/** All that the store says about one session. Any of the three sources may be absent. */
+/** All that the store says about one session. Its session file, RunCheckpoint and thread log may each be missing. */
 export interface Run {
   id: string;
   place: Place;

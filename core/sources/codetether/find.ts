@@ -5,7 +5,7 @@ import { readWholeFile } from '#core/io/json-file.ts';
 import { NEAR } from '#core/io/shape.ts';
 import type { Candidate, Detection, Machine } from '../source.ts';
 import { fitDocument, parseDocument } from './format.ts';
-import { DATA_FOLDER, DATABASE, isDocumentName, isPlainFolder, layoutOf } from './layout.ts';
+import { DATA_FOLDER, DATABASE, isDocumentName, isRealFolder, layoutOf } from './layout.ts';
 
 const MAX_POINTER_BYTES = 4096;
 const FILES_TO_TRY = 5;
@@ -21,7 +21,7 @@ function globalFolder({ home, platform, env }: Machine): string {
 
 /** `session-locations/<id>.path` counts only if it names that very session in a workspace's data folder. */
 function dataFoldersNamedIn(locations: string): string[] {
-  if (!isPlainFolder(locations)) return [];
+  if (!isRealFolder(locations)) return [];
   return stampFolder(locations, (name) => name.endsWith('.path'))
     .filter(({ size }) => size <= MAX_POINTER_BYTES)
     .flatMap(({ path }) => {

@@ -18,7 +18,8 @@ export interface Layout {
   sessions: string;
 }
 
-export function isPlainFolder(path: string): boolean {
+/** A link to a folder does not count. */
+export function isRealFolder(path: string): boolean {
   return lstatSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 }
 
@@ -47,7 +48,7 @@ export function dataFile({ kind, store }: Layout, folder: string, name: string):
 /** Decisions are appended to it, so it is never reached through a link. */
 export function approvalLogOf({ kind, store }: Layout): StampedFile | null {
   const path = join(store, 'approvals', 'approvals.jsonl');
-  if (kind !== 'data' || !isPlainFolder(dirname(path))) return null;
+  if (kind !== 'data' || !isRealFolder(dirname(path))) return null;
   return lstatSync(path, { throwIfNoEntry: false })?.isFile() ? stampFile(path) : null;
 }
 

@@ -22,7 +22,7 @@ const MAX_ROLLBACK = 200;
 function beginPrompt(steps: Steps): void {
   const { beforePrompts } = steps.state;
   const step = steps.begin('prompt');
-  if (steps.carrying) return;
+  if (steps.inParentHistory) return;
   beforePrompts.push(step.parent);
   if (beforePrompts.length > MAX_ROLLBACK) beforePrompts.shift();
 }
@@ -72,7 +72,7 @@ function readUserMessage(steps: Steps, payload: JsonObject): Item[] {
 export function readMessage(steps: Steps, payload: JsonObject, isSummary: boolean): Item[] {
   if (payload.type === 'agent_message') {
     const [step, message] = [steps.begin('prompt'), agentMessageOf(payload)];
-    if (!steps.carrying) steps.update(step.id).preview = `${message.author}: ${message.text}`;
+    if (!steps.inParentHistory) steps.update(step.id).preview = `${message.author}: ${message.text}`;
     return [message];
   }
   if (payload.role === 'assistant') {
@@ -80,7 +80,7 @@ export function readMessage(steps: Steps, payload: JsonObject, isSummary: boolea
     // The compaction that follows shows the summary.
     return isSummary ? [] : messagesOf(payload);
   }
-  if (payload.role === 'user' && !steps.carrying) return readUserMessage(steps, payload);
+  if (payload.role === 'user' && !steps.inParentHistory) return readUserMessage(steps, payload);
   // For some models Codex sends the header's instructions as a message.
   if (labelsOf(payload).includes(BASE_INSTRUCTIONS)) steps.state.instructions = null;
   steps.current();
@@ -90,7 +90,7 @@ export function readMessage(steps: Steps, payload: JsonObject, isSummary: boolea
 export function readPrompt(steps: Steps, text: string): Item[] {
   const { state } = steps;
   const { promptCopy: copy, step } = state;
-  if (steps.carrying) return [];
+  if (steps.inParentHistory) return [];
   noteTitle(steps, text);
 
   const followsItem = copy?.from === 'item';

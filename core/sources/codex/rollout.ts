@@ -52,7 +52,7 @@ function readResponseItem(steps: Steps, payload: JsonObject, record: JsonObject)
 function readDisplayed(steps: Steps, item: JsonObject): Item[] {
   const type = asString(item.type) ?? 'event_msg';
   const id = asString(item.call_id ?? item.id ?? item.event_id);
-  if (isBookkeeping(type) || steps.carrying) return [];
+  if (isBookkeeping(type) || steps.inParentHistory) return [];
   if (type === 'UserMessage' || type === 'user_message')
     return readPrompt(steps, contentOf(item.content ?? item.message).text);
   if (ECHOES.has(type) && !id?.startsWith('exec-')) {

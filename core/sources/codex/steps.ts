@@ -35,7 +35,7 @@ export class Steps {
   }
 
   /** What a subagent was given of its parent's history is context, and not steps of its own. */
-  get carrying(): boolean {
+  get inParentHistory(): boolean {
     return this.state.inherited && Boolean(this.state.header?.subagent);
   }
 
@@ -95,8 +95,8 @@ export class Steps {
   begin(phase: OpenStep['phase']): OpenStep {
     const { step } = this.state;
     if (step?.phase !== 'opening')
-      return this.open(this.carrying && phase !== 'compaction' ? 'opening' : phase);
-    if (!this.carrying || phase === 'compaction') step.phase = phase;
+      return this.open(this.inParentHistory && phase !== 'compaction' ? 'opening' : phase);
+    if (!this.inParentHistory || phase === 'compaction') step.phase = phase;
     return step;
   }
 
@@ -138,7 +138,7 @@ export class Steps {
   /** Keeps the line being read, in the current step or else with the session. */
   keep(bytes: Uint8Array, items: Item[]): void {
     const { order, name } = this.state;
-    const shown = this.carrying
+    const shown = this.inParentHistory
       ? items.flatMap((item) => (item.kind === 'event' ? [] : { ...item, carried: true }))
       : items;
     const step = this.state.step ?? (shown.length > 0 ? this.open('opening') : null);

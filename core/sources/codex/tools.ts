@@ -27,7 +27,7 @@ export function readCall(steps: Steps, payload: JsonObject): Item[] {
   const { callId, name, action } = call;
   step.output = 'other';
   steps.extend(step);
-  if (payload.type === 'web_search_call' && !steps.carrying) countSearch(steps, step, call.arguments);
+  if (payload.type === 'web_search_call' && !steps.inParentHistory) countSearch(steps, step, call.arguments);
   if (HOSTED_CALLS.has(payload.type)) {
     const base64 = asString(payload.result);
     const attachments = base64 ? [{ type: 'image' as const, mediaType: 'image/png', base64 }] : undefined;
@@ -38,7 +38,7 @@ export function readCall(steps: Steps, payload: JsonObject): Item[] {
     ];
   }
   if (action?.type === 'script') state.lastScript = callId;
-  if (!steps.carrying) step.unanswered += 1;
+  if (!steps.inParentHistory) step.unanswered += 1;
   const command = action?.type === 'shell' ? action.command : '';
   const does = { reads: fileReadBy(command), searches: isSearch(command) };
   state.calls.push({

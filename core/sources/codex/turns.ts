@@ -82,7 +82,7 @@ export function applySettings({ state }: Steps, { thread_settings }: JsonObject)
 
 export function failTurn(steps: Steps, error: string): void {
   const { state } = steps;
-  if (steps.carrying) return;
+  if (steps.inParentHistory) return;
   state.status = 'failed';
   state.error = error;
   steps.update((state.step ?? steps.open('opening')).id).error = error;
@@ -106,7 +106,7 @@ export function rollBack(steps: Steps, payload: JsonObject): Item[] {
   const { state } = steps;
   const count = asNumber(payload.num_turns) ?? 0;
   const [before] = count >= 1 ? state.beforePrompts.splice(-count) : [];
-  if (before !== undefined && !steps.carrying) {
+  if (before !== undefined && !steps.inParentHistory) {
     const undone = state.head;
     state.head = before;
     // In a step of its own, so that a fork of the last undone step does not undo it again.

@@ -40,7 +40,7 @@ function stepToCharge(steps: Steps): OpenStep {
 
 export function readUsageRecord(steps: Steps, record: JsonObject): void {
   const { state, at } = steps;
-  if (steps.carrying || asNumber(asObject(record.usage).input_tokens) === undefined) return;
+  if (steps.inParentHistory || asNumber(asObject(record.usage).input_tokens) === undefined) return;
   const { usage, doubt } = responseUsage(record.usage);
   const { counted, step: last } = state;
   const alreadyCounted = last?.hasUsage && counted && figuresOf(counted.usage) === figuresOf(usage);
@@ -66,7 +66,7 @@ export function readTokenCount(steps: Steps, { info }: JsonObject): void {
   const previous = state.total;
   state.total = figuresOf(responseUsage(total_token_usage).usage);
   const last = responseUsage(last_token_usage);
-  if (state.total === previous || totalTokens(last.usage) === 0 || steps.carrying) return;
+  if (state.total === previous || totalTokens(last.usage) === 0 || steps.inParentHistory) return;
 
   // Where a record or another file may have reported it, it counts only for a response that lacks usage.
   const mayBeKnown = state.hasUsageRecords || (previous === null && state.header?.base);
