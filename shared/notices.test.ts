@@ -47,5 +47,5 @@ test('a flood gets one notice, which opens the oldest request or the inbox', () 
 
 test("the agent's text hides nothing, and can be kept from being markup", () => {
   const [{ body }] = new NoticePicker(0).pickRequests([request('r', 1, '<b>a</b> &\n\u202eb')]);
-  expect([body, withoutMarkup(body)]).toEqual(['<b>a</b> & ⟨U+202E⟩b', '＜b＞a＜/b＞ ＆ ⟨U+202E⟩b']);
+  expect([body, withoutMarkup(body)]).toEqual(['<b>a</b> & ⏎ ⟨U+202E⟩b', '＜b＞a＜/b＞ ＆ ⏎ ⟨U+202E⟩b']);
 });
