@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { scratchEngine } from '#testing/engine.ts';
 import { LANGUAGES, replayingServer } from '#testing/langgraph-server.ts';
@@ -169,5 +170,48 @@ describe.each(LANGUAGES)('%s', (language) => {
     const { head } = await call('sessions.get', { id: server.idOf() });
     await expect(call('forks.create', { checkpointId: head.id })).rejects.toThrow('HTTP 404');
     expect(server.requests.at(-1).route).toBe('DELETE /threads/copy');
+  });
+});
+
+describe('a value that was masked as the credential', () => {
+  async function masked(change) {
+    const server = await replayingServer('python');
+    change(server.threads.get(server.idOf()));
+    const { call } = scratchEngine();
+    await call('stores.add', { paths: [server.url], credential: 'development' });
+    return { server, call, approval: (await call('approvals.list', {})).rows[0] };
+  }
+
+  function askToDeploy({ states }) {
+    for (const interrupt of states.flatMap(({ tasks }) => tasks).flatMap(({ interrupts }) => interrupts))
+      interrupt.value = {
+        action_request: { action: 'deploy', args: { env: 'development' } },
+        config: { allow_accept: true },
+      };
+  }
+
+  test.each([
+    ['the arguments of a call', askToDeploy],
+    ['the context of a run', ({ runs }) => (runs[0].kwargs.context = { env: 'development' })],
+  ])('is not sent back as %s', async (_name, change) => {
+    const { server, call, approval } = await masked(change);
+    const decided = await call('approvals.decide', { id: approval.id, decision: { type: 'approve' } });
+    expect(decided.state).toBe('failed');
+    expect(JSON.stringify(decided)).toContain('in place of its credential');
+    expect(JSON.stringify(decided)).not.toContain('development');
+    expect(server.started()).toEqual([]);
+  });
+
+  test('is not given to a fork', async () => {
+    const { server, call, approval } = await masked(({ states }) => {
+      for (const { values } of states) values.env = 'development';
+    });
+    server.intercept = ({ route, response }) =>
+      route === 'POST /threads' &&
+      response.end(JSON.stringify({ ...server.threads.get(server.idOf()).thread, thread_id: randomUUID() }));
+    const { rows } = await call('checkpoints.list', { sessionId: approval.sessionId });
+    const checkpointId = rows.findLast(({ namespace }) => !namespace).id;
+    await expect(call('forks.create', { checkpointId })).rejects.toThrow('in place of its credential');
+    expect(JSON.stringify(server.requests)).not.toContain('***');
   });
 });

@@ -7,8 +7,10 @@ import { RemoteError } from '../../remote.ts';
 
 const TIMEOUT_MS = 30_000;
 const OVERLOADED = [429, 502, 503, 504];
-/** A shorter one could be any word of a run. */
+/** A shorter credential is not masked, since it would match ordinary text in a run. */
 const MASKED_FROM_LENGTH = 8;
+/** Plain asterisks could not be told from Markdown when a value is sent back. */
+const MASK = '***credential***';
 
 const credentialSchema = z.object({ header: z.enum(['x-api-key', 'authorization']), value: z.string() });
 export type Credential = z.output<typeof credentialSchema>;
@@ -30,6 +32,18 @@ export function nullOn(...statuses: number[]): (error: unknown) => null {
       return null;
     throw error;
   };
+}
+
+/**
+ * For what a graph will act on. The credential is never put back in its mask's place: an agent could write the
+ * mask to be handed it.
+ */
+export function refusingMasks<Body extends object>(body: Body): Body {
+  if (!JSON.stringify(body).includes(MASK)) return body;
+  throw new StepbackError(
+    'failed',
+    `This would give the server ${MASK}, which Stepback stored in place of its credential, so it was not sent. Do this from your program.`,
+  );
 }
 
 async function boundedText({ body }: Response): Promise<string> {
@@ -133,6 +147,6 @@ export class Connection {
   /** The JS server copies what its auth handler returns into each checkpoint, and that can be the token. */
   #masked(text: string): string {
     const token = this.#credential?.value.split(' ').at(-1) ?? '';
-    return token.length < MASKED_FROM_LENGTH ? text : text.replaceAll(token, '***');
+    return token.length < MASKED_FROM_LENGTH ? text : text.replaceAll(token, MASK);
   }
 }

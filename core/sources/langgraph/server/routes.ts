@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { anyJson } from '#core/io/shape.ts';
 import { StepbackError } from '#shared/errors.ts';
 import { asString, type Json, type JsonObject } from '#shared/json.ts';
-import { Connection, nullOn, ServerRefusal } from './connection.ts';
+import { Connection, nullOn, refusingMasks, ServerRefusal } from './connection.ts';
 import {
   isActive,
   listedThread,
@@ -102,15 +102,16 @@ export class Server extends Connection {
     const assistant = assistantOf(thread);
     if (!assistant) throw new StepbackError('failed', 'The thread does not say which graph runs it.');
     const settings = RUN_SETTINGS.flatMap((name) => (last?.kwargs[name] ? [[name, last.kwargs[name]]] : []));
+    const body = refusingMasks({
+      ...Object.fromEntries(settings),
+      ...request,
+      assistant_id: assistant,
+      multitask_strategy: 'reject',
+      // JS then refuses an answer whose question has gone. Python ignores such an answer.
+      ...(request.command !== undefined && { strict_resume: true }),
+    });
     try {
-      return await this.request(`POST ${threadPath(thread.thread_id)}/runs`, serverRun, {
-        ...Object.fromEntries(settings),
-        ...request,
-        assistant_id: assistant,
-        multitask_strategy: 'reject',
-        // JS then refuses an answer whose question has gone. Python ignores such an answer.
-        ...(request.command !== undefined && { strict_resume: true }),
-      });
+      return await this.request(`POST ${threadPath(thread.thread_id)}/runs`, serverRun, body);
     } catch (error) {
       if (error instanceof ServerRefusal && /already running/.test(error.message)) return null;
       return nullOn(409)(error);
@@ -130,11 +131,8 @@ export class Server extends Connection {
 
   /** Adds a checkpoint that becomes the head, and gives its id. */
   async updateState(threadId: string, values: Json, asNode?: string, from?: string): Promise<string> {
-    const { checkpoint } = await this.request(`POST ${threadPath(threadId)}/state`, updatedState, {
-      values,
-      as_node: asNode,
-      checkpoint_id: from,
-    });
+    const body = refusingMasks({ values, as_node: asNode, checkpoint_id: from });
+    const { checkpoint } = await this.request(`POST ${threadPath(threadId)}/state`, updatedState, body);
     return checkpoint.checkpoint_id;
   }
 
@@ -148,7 +146,7 @@ export class Server extends Connection {
   }
 
   async createThread(metadata: JsonObject): Promise<string> {
-    return (await this.request('POST /threads', listedThread, { metadata })).thread_id;
+    return (await this.request('POST /threads', listedThread, refusingMasks({ metadata }))).thread_id;
   }
 
   async deleteThread(threadId: string): Promise<void> {
