@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runInNewContext } from 'node:vm';
 import * as sdk from '@openai/agents-core';
@@ -46,13 +46,21 @@ test('a history that the provider keeps cannot be edited', async () => {
   expect(readdirSync(folder)).toEqual(['run.json']);
 });
 
-test('the snippet that a fork shows continues it', async () => {
+test('the snippet that a fork shows continues it, and runs an approved call only once', async () => {
   const { program, engine, fork } = await paused([[MAIL]]);
   const { sessionId, resume } = await fork(replace('/message', 'Tell Lee.'));
   const [{ id }] = (await engine.call('approvals.list', { sessionId, states: ['pending'] })).rows;
   await engine.call('approvals.decide', { id, decision: { type: 'approve' } });
   const runner = new sdk.Runner({ tracingDisabled: true });
-  const names = { run: runner.run.bind(runner), RunState: sdk.RunState, agent: program.agent, readFileSync };
-  const result = await runInNewContext(`(async () => ${resume.slice(resume.indexOf('await run'))})()`, names);
+  const names = {
+    run: runner.run.bind(runner),
+    RunState: sdk.RunState,
+    agent: program.agent,
+    readFileSync,
+    writeFileSync,
+  };
+  const code = `(async () => { ${resume.slice(resume.indexOf('const result'))}\nreturn result; })()`;
+  const result = await runInNewContext(code, names);
+  await expect(runInNewContext(code, names)).rejects.toThrow('terminal state');
   expect([result.finalOutput, program.ran]).toEqual(['Done.', [['send_email', {}]]]);
 });

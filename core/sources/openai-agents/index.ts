@@ -7,7 +7,7 @@ import { stateFormat } from './format.ts';
 
 export const openaiAgents: Source = {
   name: 'openai-agents',
-  version: 2,
+  version: 3,
   label: 'OpenAI Agents',
   reads: 'a file with a saved RunState, or a folder of them',
   ...folderSource(stateFormat),

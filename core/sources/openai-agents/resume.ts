@@ -41,15 +41,21 @@ function pythonCode(path: string, { hasOwnContext, contextClass }: Writer): stri
   ].join('\n');
 }
 
+function javascriptCode(path: string): string {
+  const file = JSON.stringify(path);
+  return [
+    `const result = await run(agent, await RunState.fromString(agent, readFileSync(${file}, 'utf8')));`,
+    `writeFileSync(${file}, result.state.toString());`,
+  ].join('\n');
+}
+
+/** It saves the state afterwards, or running it again would run each approved call again. */
 export function resumeSnippet(path: string, writer: Writer): Snippet {
   const { language, hasOwnContext, contextClass } = writer;
   const needs = hasOwnContext && !contextClass ? 'the agent and the context' : 'the agent';
   return {
     label: `In your program, with ${needs} that started the run`,
     language,
-    code:
-      language === 'python'
-        ? pythonCode(path, writer)
-        : `await run(agent, await RunState.fromString(agent, readFileSync(${JSON.stringify(path)}, 'utf8')))`,
+    code: language === 'python' ? pythonCode(path, writer) : javascriptCode(path),
   };
 }
