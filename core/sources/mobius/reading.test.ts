@@ -280,3 +280,20 @@ describe('what mobius adds', () => {
     });
   });
 });
+
+test('a row that takes a kept one’s sequence after a restore leaves that as a revision', async () => {
+  const db = recordedDatabase();
+  const backup = readFileSync(db.path);
+  db.save({}, [{ role: 'user', content: 'Before the restore' }]);
+  db.save({}, [{ role: 'user', content: 'And more' }]);
+  const store = await db.add();
+  const { id } = (await store.steps(db.id)).at(-2);
+  writeFileSync(db.path, backup);
+  db.save({}, [{ role: 'user', content: 'After the restore' }]);
+  await store.engine.call('stores.sync', {});
+  const { rows } = await store.engine.call('checkpoints.raw', { id });
+  expect(rows.filter(({ key }) => key.startsWith('transcript_delta/'))).toMatchObject([
+    { text: expect.stringContaining('After the restore'), replacedAt: null },
+    { text: expect.stringContaining('Before the restore'), replacedAt: expect.any(Number) },
+  ]);
+});

@@ -31,8 +31,9 @@ const NOT_A_MESSAGE =
   'mobius forks only at a message of the user or the assistant that leaves no tool call unanswered.';
 const SUBAGENT = 'mobius cannot open a subagent’s chat on its own. Fork its parent.';
 
+/** A database that was restored from a backup gives its sequences to other rows. */
 function partOf({ key, bytes }: ParsedRow, order: number, items: Item[]): Part {
-  return { key, order, native: { type: 'json', bytes }, items };
+  return { key, order, native: { type: 'json', bytes }, items, keepReplaced: true };
 }
 
 /**
@@ -110,7 +111,7 @@ export class Timeline {
     }
   }
 
-  /** The step that was saved with the event. Only a model step cannot share one with the event before it. */
+  /** The step that was saved with the event. A model's response begins a new step; any other event may be of the latest. */
   #stepOf(event: JsonObject): AddedStep | undefined {
     const test = rowMatcherFor(event);
     if (!test) return undefined;
