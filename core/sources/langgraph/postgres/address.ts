@@ -2,6 +2,7 @@
 import { userInfo } from 'node:os';
 import { resolve } from 'node:path';
 import { StepbackError } from '#shared/errors.ts';
+import { decodeUrlPart } from '../../kit/url-part.ts';
 import type { Machine } from '../../source.ts';
 
 /** The parameters that a store's URL keeps, each with the variable that stands in for it. */
@@ -32,14 +33,6 @@ function invalid(reason: string): never {
   throw new StepbackError('invalid', reason);
 }
 
-function decoded(part: string): string {
-  try {
-    return decodeURIComponent(part);
-  } catch {
-    return invalid('A % in this URL begins no escape. Write it as %25.');
-  }
-}
-
 function settingsOf(query: URLSearchParams, { env }: Machine): Address['settings'] {
   const settings: Address['settings'] = Object.fromEntries(
     Object.entries(SETTINGS).flatMap(([name, variable]) => {
@@ -64,7 +57,7 @@ export function readAddress(typed: string, machine: Machine): Address {
   // A plus sign in a value is no space to libpq.
   const query = new URLSearchParams(url.search.replaceAll('+', '%2B'));
   const part = (name: string, inUrl: string, variable: string): string | undefined =>
-    query.get(name) || decoded(inUrl) || env[variable] || undefined;
+    query.get(name) || decodeUrlPart(inUrl) || env[variable] || undefined;
   const named = url.hostname === NO_HOST ? '' : url.hostname.replace(/^\[(.*)\]$/, '$1');
   const host = part('host', named, 'PGHOST') ?? 'localhost';
   const port = Number(part('port', url.port, 'PGPORT') ?? 5432);
@@ -74,7 +67,7 @@ export function readAddress(typed: string, machine: Machine): Address {
     host: host.startsWith('/') ? host : host.toLowerCase(),
     port,
     user,
-    password: query.get('password') || decoded(url.password) || null,
+    password: query.get('password') || decodeUrlPart(url.password) || null,
     database: part('dbname', url.pathname.replace(/^\/|\/$/g, ''), 'PGDATABASE') ?? user,
     schema: query.get('schema'),
     settings: settingsOf(query, machine),

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { StepbackError } from '#shared/errors.ts';
 import { asObject, isJsonObject } from '#shared/json.ts';
+import { decodeUrlPart } from '../../kit/url-part.ts';
 import type { Remote } from '../../remote.ts';
 import type { Candidate, Detection } from '../../source.ts';
 import { ServerRefusal, type Credential } from './connection.ts';
@@ -32,7 +33,7 @@ export function detectProject(candidate: Candidate): Detection | null {
 /** A key has no space in it, and an authorization has one after its scheme. */
 function credentialOf(typed: string, { username, password }: URL): Credential | null {
   if (typed === '') {
-    const pair = Buffer.from(decodeURIComponent(`${username}:${password}`)).toString('base64');
+    const pair = Buffer.from(decodeUrlPart(`${username}:${password}`)).toString('base64');
     return username || password ? { header: 'authorization', value: `Basic ${pair}` } : null;
   }
   if (!/^[ -~]+$/.test(typed))

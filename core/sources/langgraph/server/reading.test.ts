@@ -10,6 +10,7 @@ import { allRows, exportBytes } from '#testing/library-contents.ts';
 import { scratchFolder } from '#testing/scratch.ts';
 import { watchWrites } from '#testing/source-contract.ts';
 import { langgraph } from '../index.ts';
+import { remote } from './address.ts';
 
 async function added(language, names?, input = {}) {
   const server = await replayingServer(language, names);
@@ -189,6 +190,14 @@ describe('a credential', () => {
     ]);
     expect(await add()).toMatchObject({ problems: [], sessions: 1 });
     expect(String(await exportBytes(engine, (await session()).id, 'native'))).not.toContain(token);
+  });
+
+  test('in the URL is refused if it has a bare %', async () => {
+    const { url } = await replayingServer('python');
+    await expect(remote.find(url.replace('//', '//me:50%off@'), null)).rejects.toMatchObject({
+      code: 'invalid',
+      message: expect.stringContaining('%25'),
+    });
   });
 
   test('in the URL is sent as basic authorization', async () => {
