@@ -1,4 +1,4 @@
-import { asObject, asString, type Json } from '#shared/json.ts';
+import { asObject, asString, isExactNumber, type ExactNumber, type Json } from '#shared/json.ts';
 import { injectionOf } from '../decode/injected.ts';
 import { asMessage, messagesWithin, writtenMessages } from '../decode/messages.ts';
 import type { Snapshot } from '../decode/snapshots.ts';
@@ -10,7 +10,11 @@ const REQUEST =
   /(^|_)(question|query|prompt|request|task|topic|goal|objective|instructions?|input|message|text)$/;
 const NO_REQUEST = /(^|_)(system|key|token|secret|password)(_|$)|^_/;
 
-type NamedValue = [name: string, value: Exclude<Json, object | null>];
+type NamedValue = [name: string, value: boolean | number | string | ExactNumber];
+
+function spelled(value: NamedValue[1]): string {
+  return isExactNumber(value) ? value.rawJSON : String(value);
+}
 
 /** The plain values of an input, the outermost first, each under its own key in snake case. */
 function fieldsOf(input: Json): NamedValue[] {
@@ -18,7 +22,7 @@ function fieldsOf(input: Json): NamedValue[] {
   const queue: [string, Json][] = [['input', input]];
   for (const [name, value] of queue) {
     if (value === null || NO_REQUEST.test(name) || asMessage(value)) continue;
-    if (typeof value !== 'object') fields.push([name, value]);
+    if (typeof value !== 'object' || isExactNumber(value)) fields.push([name, value]);
     else
       for (const [key, inner] of Object.entries(value).slice(0, FIELDS_READ - queue.length))
         queue.push([
@@ -26,7 +30,7 @@ function fieldsOf(input: Json): NamedValue[] {
           inner,
         ]);
   }
-  return fields.filter(([, value]) => String(value).trim());
+  return fields.filter(([, value]) => spelled(value).trim());
 }
 
 /** With `durability: "exit"` the input is not stored, but the state has taken it in. */
@@ -52,8 +56,8 @@ function requestIn(fields: NamedValue[]): string | undefined {
 /** An input in a line: its request, else its first sentence, else its first few values. */
 export function describeInput(input: Json): string | undefined {
   const fields = fieldsOf(input);
-  const sentence = fields.find(([, value]) => /\S\s+\S/.test(String(value)))?.[1];
-  const values = fields.slice(0, 3).map(([name, value]) => `${name}: ${value}`);
+  const sentence = fields.find(([, value]) => /\S\s+\S/.test(spelled(value)))?.[1];
+  const values = fields.slice(0, 3).map(([name, value]) => `${name}: ${spelled(value)}`);
   return (requestIn(fields) ?? asString(sentence) ?? values.join(', ')).slice(0, LENGTH) || undefined;
 }
 
