@@ -53,7 +53,7 @@ function detect(candidate: Candidate): Detection | null {
 
 export const langgraph: Source = {
   name: 'langgraph',
-  version: 3,
+  version: 4,
   label: 'LangGraph',
   reads: 'a SqliteSaver file, or the URL of a PostgresSaver database or of a LangGraph server',
   limits: 'Redis is not read.',

@@ -63,7 +63,9 @@ test('a new turn is read with the old head and nothing older', async () => {
   onTestFinished(() => reader.close());
   const cursors = new Map();
   async function checkpointsRead() {
-    const batches = await Array.fromAsync(reader.read({ cursors, changed: [path], progress() {} }));
+    const batches = await Array.fromAsync(
+      reader.read({ cursors, changed: [path], progress() {}, kept: () => null }),
+    );
     for (const { unit, cursor } of batches) cursors.set(unit, cursor);
     return batches.flatMap(({ sessions }) => sessions).flatMap(({ checkpoints }) => checkpoints).length;
   }
@@ -120,7 +122,7 @@ test('a step parses what it adds, and each of its values only once', async () =>
   onTestFinished(() => reader.close());
   const parse = vi.spyOn(JSON, 'parse');
   onTestFinished(() => parse.mockRestore());
-  await Array.fromAsync(reader.read({ cursors: new Map(), changed: null, progress() {} }));
+  await Array.fromAsync(reader.read({ cursors: new Map(), changed: null, progress() {}, kept: () => null }));
   const texts = parse.mock.calls.map(([text]) => text);
   // Its message is in its body and in one write. It also has its metadata, and the write that leads on.
   expect(texts.length).toBeLessThanOrEqual(4 * (steps + 2));

@@ -25,7 +25,9 @@ const columns = z.object({
   ),
 });
 
-function writeKey({ taskId, idx, channel }: Pick<WriteRow, 'taskId' | 'idx' | 'channel'>): string {
+export type WriteName = Pick<WriteRow, 'taskId' | 'idx' | 'channel'>;
+
+function writeKey({ taskId, idx, channel }: WriteName): string {
   return `write ${channel} (task ${taskId}, ${idx})`;
 }
 
@@ -68,31 +70,54 @@ function asBuffer({ buffer, byteOffset, byteLength }: Uint8Array): Buffer {
   return Buffer.from(buffer, byteOffset, byteLength);
 }
 
+/** Each record's bytes are read only when they are asked for. */
+function openRow(
+  history: History,
+  id: string,
+): { row: z.output<typeof columns>; bytesOf: (key: string) => Buffer } {
+  const records = new Map(history.records(id).map((record) => [record.key, record]));
+  const bytesOf = (key: string): Buffer => asBuffer(records.get(key)?.bytes ?? Buffer.alloc(0));
+  return { row: columns.parse(parseJson(bytesOf('columns').toString())), bytesOf };
+}
+
+function writesOf({ row, bytesOf }: ReturnType<typeof openRow>, except: WriteName[] = []): WriteRow[] {
+  const skipped = new Set(except.map(writeKey));
+  return row.writes.flatMap(({ task_id: taskId, ...write }, sequence) => {
+    const key = writeKey({ ...write, taskId });
+    return skipped.has(key) ? [] : { ...write, taskId, sequence, bytes: bytesOf(key) };
+  });
+}
+
+export function keptWriteNames(history: History, id: string): WriteName[] {
+  return openRow(history, id).row.writes.map(({ task_id: taskId, idx, channel }) => ({
+    taskId,
+    idx,
+    channel,
+  }));
+}
+
+export function keptWritesExcept(history: History, id: string, except: WriteName[]): WriteRow[] {
+  return writesOf(openRow(history, id), except);
+}
+
+export function keptRow(history: History, id: string): CheckpointRow {
+  const opened = openRow(history, id);
+  const { row, bytesOf } = opened;
+  return {
+    id,
+    namespace: row.checkpoint_ns,
+    parent: row.parent_checkpoint_id,
+    type: row.type,
+    bytes: bytesOf('checkpoint'),
+    metadata: bytesOf('metadata'),
+    extra: row.extra,
+    writes: writesOf(opened),
+  };
+}
+
 export function keptRows(history: History): Rows {
   const known = new Set(history.checkpoints().map(({ nativeId }) => nativeId));
-  return {
-    load(id) {
-      if (!known.has(id)) return null;
-      const records = new Map(history.records(id).map(({ key, bytes }) => [key, asBuffer(bytes)]));
-      const bytesOf = (key: string): Buffer => records.get(key) ?? Buffer.alloc(0);
-      const row = columns.parse(parseJson(bytesOf('columns').toString()));
-      return {
-        id,
-        namespace: row.checkpoint_ns,
-        parent: row.parent_checkpoint_id,
-        type: row.type,
-        bytes: bytesOf('checkpoint'),
-        metadata: bytesOf('metadata'),
-        extra: row.extra,
-        writes: row.writes.map(({ task_id: taskId, ...write }, sequence) => ({
-          ...write,
-          taskId,
-          sequence,
-          bytes: bytesOf(writeKey({ ...write, taskId })),
-        })),
-      };
-    },
-  };
+  return { load: (id) => (known.has(id) ? keptRow(history, id) : null) };
 }
 
 export function describeRecord({ type, bytes }: NativeRecord): Json {

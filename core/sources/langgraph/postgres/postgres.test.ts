@@ -286,7 +286,12 @@ test('waiting threads come first, a change reads one thread, and rest costs one 
   async function poll() {
     spy.mockClear();
     const units = [];
-    for await (const { unit, cursor } of reader.read({ cursors, changed: [], progress() {} })) {
+    for await (const { unit, cursor } of reader.read({
+      cursors,
+      changed: [],
+      progress() {},
+      kept: () => null,
+    })) {
       cursors.set(unit, cursor);
       units.push(unit);
     }

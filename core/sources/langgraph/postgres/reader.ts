@@ -136,11 +136,17 @@ export class PostgresReader implements StoreReader {
   *#batches(
     pass: { thread: SavedThread; fingerprint: string; snapshots: Snapshots; xxh3: IHasher },
     tables: Tables,
-    { cursors }: ReadContext,
+    { cursors, kept }: ReadContext,
   ): Generator<Batch> {
     const { thread, snapshots } = pass;
     const cursor = readCursor(cursors.get(thread.id));
-    for (const batch of threadBatches({ ...pass, store: this.#store.path, cursor, progress: () => {} })) {
+    for (const batch of threadBatches({
+      ...pass,
+      store: this.#store.path,
+      cursor,
+      kept,
+      progress: () => {},
+    })) {
       for (const session of batch.sessions ?? [])
         session.requests &&= session.requests.map((request) =>
           requestFor(request, thread, tables, snapshots),

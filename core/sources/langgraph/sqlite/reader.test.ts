@@ -56,7 +56,7 @@ function follow(path: string) {
     const reader = langgraph.open(path);
     const threads = [];
     prepare.mockClear();
-    for await (const batch of reader.read({ cursors, changed: null, progress() {} })) {
+    for await (const batch of reader.read({ cursors, changed: null, progress() {}, kept: () => null })) {
       if (batch.cursor === null) cursors.delete(batch.unit);
       else cursors.set(batch.unit, batch.cursor);
       if (batch.sessions || batch.problems) threads.push(batch.unit);
@@ -174,5 +174,5 @@ test('questions still wait, and a deleted session stays out, while the file is n
   // The reader that left the file unopened goes on to follow it.
   commit(path, `${grow('copy-7')}; UPDATE checkpoints SET thread_id = 'renamed' WHERE thread_id = 'copy-8'`);
   expect(await later.call('stores.sync', {})).toMatchObject({ sessions: 1 });
-  await expect(later.call('sessions.get', { id: 'copy-7' })).rejects.toThrow();
+  await expect(later.call('sessions.get', { id: 'copy-7' })).rejects.toMatchObject({ code: 'not-found' });
 });

@@ -90,6 +90,7 @@ export class SaverReader implements StoreReader {
         cursor: readCursor(stored),
         snapshots: this.#snapshotsOf(thread),
         xxh3,
+        kept: context.kept,
         progress,
       });
       progress(1);

@@ -6,6 +6,7 @@ import type { Batch, SessionUpdate } from '#core/library/contract/updates.ts';
 import { plural } from '#shared/format.ts';
 import { asObject, sameJson, type Json } from '#shared/json.ts';
 import { isUrl } from '#shared/url.ts';
+import type { ReadContext } from '../../source.ts';
 import { Outline } from '../decode/outline.ts';
 import { refOf } from '../decode/ref.ts';
 import { isSettled, type CheckpointEntry, type Thread } from '../decode/rows.ts';
@@ -13,6 +14,7 @@ import type { Snapshots, ThreadView } from '../decode/snapshots.ts';
 import { factsAtHead } from './head-facts.ts';
 import { stepOf, type DecodedStep } from './step.ts';
 import { provisionalTitle, titleIn } from './titles.ts';
+import { unpruned } from './unpruned.ts';
 
 const BATCH_BYTES = 8_000_000;
 const BATCH_STEPS = 250;
@@ -55,6 +57,8 @@ export interface ThreadPass {
   cursor: ThreadCursor | null;
   snapshots: Snapshots;
   xxh3: IHasher;
+  /** For a store that may have been pruned since it was last read. */
+  kept?: ReadContext['kept'];
   progress(share: number): void;
 }
 
@@ -138,7 +142,15 @@ export function* threadBatches(pass: ThreadPass): Generator<Batch> {
   const problems = cursor.problems.filter(
     ({ checkpoint }) => outline.get(checkpoint) && !staleIds.has(checkpoint),
   );
-  const view: ThreadView = { scope, outline, snapshots, xxh3: pass.xxh3 };
+  const history = cursor.marks === '' ? null : pass.kept?.(refOf(store, thread.id, scope));
+  const whole = history && unpruned(thread, head.id, history);
+  if (whole) snapshots.rows = whole;
+  const view: ThreadView = {
+    scope,
+    outline: whole ? new Outline(whole.entries) : outline,
+    snapshots,
+    xxh3: pass.xxh3,
+  };
 
   let titled = cursor.titled;
   const opening = titled || first.id !== scope ? null : snapshots.get(scope);
@@ -208,6 +220,7 @@ export function* threadBatches(pass: ThreadPass): Generator<Batch> {
   }
 
   const headSnapshot = snapshots.get(head.id);
-  if (headSnapshot) facts = { ...facts, ...factsAtHead(thread, headSnapshot, view) };
+  // Only a question that the store still has can be answered.
+  if (headSnapshot) facts = { ...facts, ...factsAtHead(thread, headSnapshot, { ...view, outline }) };
   yield takeBatch(fingerprint);
 }
