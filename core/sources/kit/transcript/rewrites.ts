@@ -32,7 +32,10 @@ export async function compareWithKept(path: string, kept: KeptRecord[]): Promise
   return next < kept.length ? 'fewer' : 'all';
 }
 
-/** All that came from the file. The steps after the last of which it still has a line were cut off, and not edited. */
+/**
+ * What to withdraw before an edited file is read again: the steps up to the last one that still has a line in it.
+ * The later steps were cut off, and stay.
+ */
 export async function withdrawalOf(path: string, kept: KeptRecord[]): Promise<Withdrawal> {
   const digestOf = ({ bytes }: { bytes: Uint8Array }): string => hash('sha256', bytes, 'base64');
   const present = new Set<string>();

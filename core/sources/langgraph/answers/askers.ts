@@ -15,7 +15,7 @@ export interface InterruptCopy {
 
 const HASHED_ID = /^[\da-f]{32}$/;
 const NODE_PATH = /^~__pregel_pull, (.+)$/;
-/** JS saves a task before its caller unless it has fallen behind, which took eight tasks ending together in 1.7. */
+/** JS saves a task before its caller, but its saves can fall out of order when more than this many tasks end together. */
 const TASKS_SAVED_IN_ORDER = 5;
 
 /** An interrupt's id is a hash of where it was raised and, in newer releases, of how many answers came before. */

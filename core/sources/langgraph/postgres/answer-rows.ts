@@ -59,13 +59,13 @@ export function requestFor(
     signature: randomBytes(6).toString('hex'),
     turn: snapshots.get(address.head)?.versions[START] ?? null,
   };
-  const isFinal = rows.resume ? null : tables.lacks(['DELETE'], ['checkpoint_writes']);
-  const warning = [request.guidance?.warning, `${isFinal} So your answer cannot be withdrawn.`]
+  const lackToWithdraw = rows.resume ? null : tables.lacks(['DELETE'], ['checkpoint_writes']);
+  const warning = [request.guidance?.warning, `${lackToWithdraw} So your answer cannot be withdrawn.`]
     .join(' ')
     .trim();
   return {
     ...request,
-    ...(isFinal && { guidance: { text: '', ...request.guidance, warning } }),
+    ...(lackToWithdraw && { guidance: { text: '', ...request.guidance, warning } }),
     address: { ...asObject(request.address), ...added },
   };
 }

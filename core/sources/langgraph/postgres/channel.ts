@@ -65,7 +65,7 @@ async function look(connection: Connection, delivery: Delivery): Promise<ThreadA
 }
 
 /** `write` gives false if the thread was no longer as it was seen. */
-function change(
+function writeUnlessChanged(
   delivery: Delivery,
   write: (connection: Connection, seen: ThreadAsSeen) => Promise<boolean>,
 ): Promise<void> {
@@ -80,7 +80,7 @@ export const resumeRows: ApprovalChannel = {
   async deliver(delivery) {
     const { address, value } = readDelivery(delivery);
     const { signature } = postgresAddress.parse(delivery.request.address);
-    await change(delivery, async (connection, { tables, thread, progress }) => {
+    await writeUnlessChanged(delivery, async (connection, { tables, thread, progress }) => {
       if (!needsWriting(progress)) return true;
       const rows = answerRowsOf(thread, address);
       tables.require(rightsToAnswer(rows), ['checkpoint_writes']);
@@ -98,7 +98,7 @@ export const resumeRows: ApprovalChannel = {
 
   retract(delivery) {
     const { address } = readDelivery(delivery);
-    return change(delivery, async (connection, { tables, thread, progress }) => {
+    return writeUnlessChanged(delivery, async (connection, { tables, thread, progress }) => {
       if (!needsRemoving(progress)) return true;
       const { failures } = answerRowsOf(thread, address);
       const earlier = address.earlier && fromKeptRow(address.earlier);

@@ -96,12 +96,13 @@ const LIBRARY_NODE = /^__start__$|\.(before|after)_(agent|model)$/;
 function isBookkeeping({ input, namespace, row }: Snapshot, node: string | null, items: Item[]): boolean {
   if (row.writes.some(isQuestionOrAnswer)) return false;
   // An input of messages is shown again by the next step. Any other input is shown only here, so it is not folded.
-  const isOwn =
+  const isLibraryWork =
     input !== undefined
       ? namespace !== '' || 'messages' in asObject(input)
       : node?.split(', ').every((name) => LIBRARY_NODE.test(name));
   return (
-    isOwn === true && items.every((item) => item.carried || (item.kind === 'event' && item.name === 'Input'))
+    isLibraryWork === true &&
+    items.every((item) => item.carried || (item.kind === 'event' && item.name === 'Input'))
   );
 }
 
