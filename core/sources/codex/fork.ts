@@ -3,7 +3,7 @@ import { v7 as newThreadId } from 'uuid';
 import { StepbackError } from '#shared/errors.ts';
 import { asObject, type JsonObject } from '#shared/json.ts';
 import { onlyKeys } from '../kit/only-keys.ts';
-import { EditedLines, sifted } from '../kit/transcript/edited-lines.ts';
+import { EditedLines, filterLines } from '../kit/transcript/edited-lines.ts';
 import { listFiles } from '../kit/transcript/files.ts';
 import { writeTranscript } from '../kit/transcript/write.ts';
 import type { ForkRequest, PreparedFork } from '../source.ts';
@@ -45,7 +45,7 @@ function draftOf({ store, history, checkpoint, cwd, imported }: ForkRequest): Dr
     if (header.payload.history_base) throw new StepbackError('unsupported', NEEDS_BASE);
     const payload = importedMeta(header.payload, store.path, cwd);
     return {
-      rollout: { ...rollout, records: sifted(rollout.records, conversationIn) },
+      rollout: { ...rollout, records: filterLines(rollout.records, conversationIn) },
       header: { ...onlyKeys(header, ['ordinal']), type: 'session_meta', payload },
       lines,
     };

@@ -5,7 +5,7 @@ import type { History } from '#core/library/contract/history.ts';
 import { plural } from '#shared/format.ts';
 import { asObject } from '#shared/json.ts';
 import type { Guidance } from '#shared/model/field.ts';
-import { EditedLines, sifted } from '../kit/transcript/edited-lines.ts';
+import { EditedLines, filterLines } from '../kit/transcript/edited-lines.ts';
 import { recordsInOrder, requireFreePath, writeTranscript } from '../kit/transcript/write.ts';
 import type { ForkRequest, PreparedFork } from '../source.ts';
 import { headerOf, journalPath } from './journal.ts';
@@ -50,7 +50,7 @@ export function prepareFork({
   const resume = resumeOf(history, run, store.path);
   const [kept, lines] = [recordsInOrder(history, steps), new EditedLines()];
   // A second header would name another folder.
-  const records = imported ? sifted(kept, (line) => (line.type === 'checkpoint' ? line : null)) : kept;
+  const records = imported ? filterLines(kept, (line) => (line.type === 'checkpoint' ? line : null)) : kept;
   return {
     plan: {
       nativeId: run,

@@ -5,7 +5,10 @@ import type { KeptRecord } from '#core/library/contract/history.ts';
 import { asObject, type JsonObject } from '#shared/json.ts';
 
 /** The lines that `keep` gives back, spelled anew, so that a record can be nothing but the one line that it saw. */
-export function sifted(records: KeptRecord[], keep: (line: JsonObject) => JsonObject | null): KeptRecord[] {
+export function filterLines(
+  records: KeptRecord[],
+  keep: (line: JsonObject) => JsonObject | null,
+): KeptRecord[] {
   return records.flatMap((record) => {
     const line = keep(asObject(parseJsonBytes(record.bytes)));
     return line ? { ...record, bytes: Buffer.from(JSON.stringify(line)) } : [];
