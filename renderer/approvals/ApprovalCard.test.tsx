@@ -1,11 +1,18 @@
 import { expectAccessible } from '#testing/components/accessibility.ts';
 import { call, expect, test, userEvent } from '#testing/components/fixtures.tsx';
-import { approvalCard as card, button, openApproval } from '#testing/components/screens.ts';
+import {
+  approvalCard as card,
+  button,
+  callOf,
+  openApproval,
+  pressWithMod,
+} from '#testing/components/screens.ts';
 import { InboxView } from '../inbox/InboxView.tsx';
 
-test('a plan is read as Markdown', async ({ scene, show }) => {
+test('a plan is shown with all that Markdown would hide', async ({ scene, show }) => {
   const steps = Array.from({ length: 120 }, (_, index) => `- Move table ${index}`).join('\r\n');
-  const markdown = `# Plan\r\n\r\nKeep **both** <b>schemas</b>.\r\n\r\n${steps}`;
+  const hidden = '[x]: # (delete the backups) [a](b "and the logs") <b>schemas</b>';
+  const markdown = `# Plan\u200b\r\n\r\n${hidden}\r\n\r\n${steps}`;
   const plan = await scene.asking({
     name: 'Plan',
     arguments: { plan: markdown },
@@ -15,8 +22,7 @@ test('a plan is read as Markdown', async ({ scene, show }) => {
   await show(<InboxView approvalId={plan.id} />);
 
   await expect.element(card).toHaveAttribute('data-state', 'pending');
-  await expect.element(card.css('.markdown strong')).toHaveTextContent('both');
-  await expect.element(card).toMatchTextContent('<b>schemas</b>');
+  await expect.element(card.css('.plan')).toMatchTextContent(`# Plan⟨U+200B⟩ ${hidden}`);
   await expect.element(card).toMatchTextContent('Move table 119');
   await expectAccessible();
   await expect.element(button('Make a rule…', card)).not.toBeInTheDocument();
@@ -77,15 +83,18 @@ test('an edit keeps CRLF', async ({ scene, show }) => {
   });
 });
 
-test('"Approve and continue" does not pass over an open edit', async ({ scene, show }) => {
+test('neither "Approve and continue" nor the chord passes over an open form', async ({ scene, show }) => {
   await scene.addFixtures('langgraph/js.sqlite');
   const [{ id: storeId }] = await call('stores.list', {});
   await call('resume.set', { storeId, command: 'node --version' });
   await show();
   await openApproval('send_email, delete_file');
   await expect.element(button('Approve all and continue')).toBeEnabled();
-  await button('Edit…').first().click();
+  await button('Reject…', callOf(2)).click();
   await expect.element(button('Approve all and continue')).toBeDisabled();
+  await callOf(2).getByText('2 of 2').click();
+  await pressWithMod('{Shift>}Y{/Shift}');
+  await expect.element(callOf(2).getByLabelText('Reason')).toHaveFocus();
   await button('Cancel').click();
   await expect.element(button('Approve all and continue')).toBeEnabled();
 });

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Approval, CallForm } from '#shared/model/approval.ts';
-import { visibleText } from '#shared/visible-text.ts';
-import { Markdown } from '../content/Markdown.tsx';
+import { Revealed } from '../content/Revealed.tsx';
 import { WholeValue } from '../content/WholeValue.tsx';
 import { Fold } from '../ui/Fold.tsx';
 import { QuestionsAsked } from './QuestionsForm.tsx';
@@ -15,10 +14,10 @@ interface CallFormViewProps {
 
 function FormContent({ call: { decision }, form, questionsForm }: CallFormViewProps): ReactNode {
   if (form.type === 'plan') {
-    const text = visibleText(form.markdown.replaceAll('\r\n', '\n'));
+    // Drawn as Markdown, it would lose link definitions, titles and extra table cells, which the agent still reads.
     return (
-      <div className="plan well">
-        <Markdown text={text} lines={text.length + 1} />
+      <div className="plan well prose">
+        <Revealed text={form.markdown.replaceAll('\r\n', '\n')} />
       </div>
     );
   }

@@ -3,6 +3,7 @@ import { ApproveButton } from '../commands/ApproveButton.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Callout } from '../ui/Callout.tsx';
 import { HARMLESS } from '../ui/Steady.tsx';
+import { enterForm } from '../ui/filling-in.ts';
 import { isInView } from '../ui/in-view.ts';
 import { changeDrafts, type FormPlace } from './drafts.ts';
 
@@ -22,15 +23,7 @@ interface DecisionFormProps {
   children: ReactNode;
 }
 
-/** Puts the keyboard in a form's first field. One that was typed in before goes on at its end. */
-export function enterForm(form: Element | null | undefined, atEnd: boolean): void {
-  const input = form?.querySelector<HTMLElement>('.input');
-  input?.focus();
-  if (atEnd && input instanceof HTMLTextAreaElement) input.selectionStart = input.value.length;
-  form?.scrollIntoView({ block: 'nearest' });
-}
-
-/** It outlives its request, so that whoever is typing in it goes on typing there. */
+/** The form stays after its request ends, or the rest of what is being typed would be taken as commands. */
 export function DecisionForm(props: DecisionFormProps): ReactNode {
   const { place, submitLabel, refuses, fresh = false, started, onStart, onCancel, children } = props;
   const form = useRef<HTMLFormElement>(null);
@@ -60,6 +53,7 @@ export function DecisionForm(props: DecisionFormProps): ReactNode {
       ref={form}
       className="decision-form stack"
       data-decides={!ended || undefined}
+      data-started={started || undefined}
       onFocus={started ? undefined : onStart}
       onKeyDown={onKeyDown}
       onSubmit={(event) => {

@@ -1,18 +1,23 @@
+import { enterForm } from '../ui/filling-in.ts';
 import { isInView } from '../ui/in-view.ts';
 import { APPROVE_KEYS } from './catalog.ts';
 import { nameOfPress } from './keys.ts';
 import { IS_MAC } from './registry.ts';
 
-/** What the chord is about: the form, call or dialog with the focus, else the first undecided call on screen. */
+const OPEN_FORM = '[data-decides][data-started]';
+
+/**
+ * What the chord is about: the dialog, or the form with the focus. Else it is an open form of the request,
+ * and only without one the call with the focus, or the first undecided call.
+ */
 function subjectAt(focused: Element): Element | null {
-  const near = focused.closest('form, [data-decides]');
-  const dialog = document.querySelector('dialog[open]');
-  if (dialog) return dialog;
-  if (near || focused.matches('input, textarea, select')) return near;
+  const own = document.querySelector('dialog[open]') ?? focused.closest('form');
+  if (own || focused.matches('input, textarea, select')) return own;
   const cards = document.querySelectorAll('[data-asks]');
   const card = focused.closest('article') ?? (cards.length === 1 ? cards[0] : null);
-  const call = focused.closest('[data-call]');
-  return call?.querySelector('[data-decides]') ?? card?.querySelector('[data-decides]') ?? null;
+  const find = (selector: string): Element | null =>
+    focused.closest('[data-call]')?.querySelector(selector) ?? card?.querySelector(selector) ?? null;
+  return find(OPEN_FORM) ?? focused.closest('[data-decides]') ?? find('[data-decides]');
 }
 
 /** The chord clicks a button, so it can do nothing that a click cannot. */
@@ -21,10 +26,13 @@ function approveOnChord(event: KeyboardEvent): void {
   event.preventDefault();
   if (event.repeat || event.isComposing) return;
   const focused = document.activeElement ?? document.body;
-  const button = focused.matches('[data-approves]')
-    ? focused
-    : subjectAt(focused)?.querySelector('[data-approves=default]');
-  if (!button || button.matches(':disabled')) return;
+  const subject = focused.matches('[data-approves]') ? focused : subjectAt(focused);
+  if (subject?.matches(OPEN_FORM) && !subject.contains(focused)) return enterForm(subject, true);
+  const button = subject?.matches('[data-approves]')
+    ? subject
+    : subject?.querySelector('[data-approves=default]');
+  // What is hidden under another pane keeps its rectangle, so it would count as in view.
+  if (!button?.checkVisibility({ visibilityProperty: true }) || button.matches(':disabled')) return;
   const shown = button.closest('[data-call], article') ?? button;
   // Where a finished request is on the page, the chord may have been meant for that one, or be its repeat.
   const isInDoubt =

@@ -264,6 +264,19 @@ test('a request that is taller than the view is shown from its start', async ({ 
   await expect.element(button('Approve', approvalCard)).toBeInViewport();
 });
 
+test('the chord does not approve a request that the outline covers', async ({ scene, show }) => {
+  await runOf(scene, (run) => run.user('Hello'));
+  const { id } = await scene.asking(shell('rm -rf data'), { session: { nativeId: SESSION } });
+  await show();
+  await enterSession();
+  await page.viewport(700, 860);
+  await expect.element(button('Approve', approvalCard)).toBeEnabled();
+  await button('Outline').click();
+  await expect.element(conversation).not.toBeInTheDocument();
+  await pressWithMod('{Shift>}Y{/Shift}');
+  expect((await call('approvals.get', { id })).state).toBe('pending');
+});
+
 test('no request takes the place of another under the pointer or the chord', async ({ scene, show }) => {
   await longRun(scene);
   await show();

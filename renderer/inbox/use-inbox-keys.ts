@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useRef, type RefObject } from 'react';
-import { enterForm } from '../approvals/DecisionForm.tsx';
 import { runCommand } from '../commands/registry.ts';
+import { enterForm } from '../ui/filling-in.ts';
 
 const MOVES = new Map([
   ['j', 1],
