@@ -1,6 +1,6 @@
 import { expectAccessible } from '#testing/components/accessibility.ts';
 import { call, expect, page, test, userEvent } from '#testing/components/fixtures.tsx';
-import { button } from '#testing/components/screens.ts';
+import { button, openTab, steps } from '#testing/components/screens.ts';
 import { InboxView } from '../inbox/InboxView.tsx';
 import { showFiles } from '../navigation/files-choice.ts';
 import { useNavigation } from '../navigation/navigation.ts';
@@ -55,6 +55,11 @@ test('with snapshots, the tree is walked by keyboard, and leads to steps and to 
   showFiles({ sessionId, steps: 'step' }, damage);
   await expect.element(page.getByRole('radio', { name: 'Step 5', exact: true })).toBeChecked();
   await expect.element(items).toHaveLength(3);
+
+  await openTab('Steps');
+  await steps.first().click();
+  showFiles({ sessionId, steps: 'step' }, damage);
+  await expect.element(page.getByRole('radio', { name: 'Step 5', exact: true })).toBeChecked();
 });
 
 test('without snapshots, it says that it is incomplete, names the commands and offers them', async ({

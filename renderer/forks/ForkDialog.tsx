@@ -9,11 +9,11 @@ import { call, IN_BROWSER } from '../api/client.ts';
 import { useAction, useApi } from '../api/queries.ts';
 import { ApproveButton } from '../commands/ApproveButton.tsx';
 import { GuidanceView } from '../content/GuidanceView.tsx';
-import { closeDialog, openDialog, showSession } from '../navigation/navigation.ts';
+import { closeDialog, finishDialog, openDialog, showSession } from '../navigation/navigation.ts';
 import { sendDraft, setDraft, useDrafts } from '../resume/drafts.ts';
 import { LaunchText } from '../resume/LaunchText.tsx';
 import { SetCommandButton } from '../resume/ResumeCommandDialog.tsx';
-import { startAndShow } from '../resume/start.ts';
+import { startRun } from '../resume/start.ts';
 import { RunForkButton } from '../stores/DemoButtons.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Callout, Failure } from '../ui/Callout.tsx';
@@ -156,7 +156,7 @@ export function ForkDialog({ checkpointId }: { checkpointId: string }): ReactNod
     step && fork && mayReply ? { sessionId: step.sessionId, fork } : null,
   ).data;
   const route = replyPlan?.route;
-  // A reply that could not be sent to the session itself is what the fork starts with.
+  // The prompt starts as the text in the session's reply box, which “Fork instead…” is meant to carry over.
   const draft = useDrafts((drafts) => step && drafts[step.sessionId]);
   const [typed, setTyped] = useState<string>();
   const prompt = typed ?? draft ?? '';
@@ -164,8 +164,9 @@ export function ForkDialog({ checkpointId }: { checkpointId: string }): ReactNod
 
   /** A prompt that is not sent waits in the fork's reply box. */
   async function runFork(sessionId: string): Promise<void> {
-    if (!route || (plan?.launch && !hasPrompt)) return startAndShow(sessionId);
+    if (!route || (plan?.launch && !hasPrompt)) return finishDialog(await startRun(sessionId));
     await sendDraft(sessionId, hasPrompt ? prompt : CONTINUE, route.toAccept).catch(showError);
+    finishDialog();
     showSession(sessionId);
   }
   const create = useAction(async (andRun: boolean) => {
@@ -196,7 +197,9 @@ export function ForkDialog({ checkpointId }: { checkpointId: string }): ReactNod
           Use the suggested place
         </Button>
       )}
-      <Button onClick={closeDialog}>Cancel</Button>
+      <Button disabled={create.isPending} onClick={closeDialog}>
+        Cancel
+      </Button>
       {plan &&
         (plan.launch ?? route) &&
         (plan.toolsThatRunAgain.length > 0 ? (
@@ -223,6 +226,7 @@ export function ForkDialog({ checkpointId }: { checkpointId: string }): ReactNod
     <Dialog
       title={step ? `Fork from step ${step.step}` : 'Fork'}
       footer={question ? <DiscardBar {...question} /> : footer}
+      busy={create.isPending}
     >
       <Failure error={failure} />
       {obstacle && (

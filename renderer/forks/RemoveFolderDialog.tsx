@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { FolderRemoval } from '#shared/model/fork.ts';
 import { call } from '../api/client.ts';
 import { useAction, useApi } from '../api/queries.ts';
-import { closeDialog, openDialog } from '../navigation/navigation.ts';
+import { closeDialog, finishDialog, openDialog } from '../navigation/navigation.ts';
 import { Button } from '../ui/Button.tsx';
 import { Callout, Failure } from '../ui/Callout.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -38,7 +38,7 @@ export function RemoveFolderDialog({ sessionId }: { sessionId: string }): ReactN
   const removal = useAction(async (stamp: string) => {
     try {
       await call('forks.removeFolder', { sessionId, stamp });
-      closeDialog();
+      finishDialog();
     } catch (error) {
       await plan.refetch();
       throw error;
@@ -53,7 +53,9 @@ export function RemoveFolderDialog({ sessionId }: { sessionId: string }): ReactN
         </Button>
       )}
       <span className="grow" />
-      <Button onClick={closeDialog}>Cancel</Button>
+      <Button disabled={removal.isPending} onClick={closeDialog}>
+        Cancel
+      </Button>
       <Button
         variant="danger"
         disabled={!seen || removal.isPending}
@@ -64,7 +66,7 @@ export function RemoveFolderDialog({ sessionId }: { sessionId: string }): ReactN
     </>
   );
   return (
-    <Dialog title="Remove the fork’s folder" footer={footer}>
+    <Dialog title="Remove the fork’s folder" footer={footer} busy={removal.isPending}>
       <Failure error={plan.error ?? removal.error} />
       {plan.isPending && <Loading />}
       {seen && (

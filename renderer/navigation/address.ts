@@ -18,7 +18,7 @@ export type Route =
   | { view: View }
   | { view: 'inbox'; approvalId: string; openedAt?: number }
   | { view: 'compare'; left: string; right: string }
-  | { view: 'session'; id: string; checkpointId: string | null };
+  | { view: 'session'; id: string; checkpointId: string | null; openedAt?: number };
 
 function queryOf(route: Route, tab: SessionTab): Record<string, string> {
   if (route.view === 'session')

@@ -52,9 +52,16 @@ export const useNavigation = create<{
   entry: number;
   lastEntry: number;
   dialog: OpenDialog | null;
+  /** The open dialog, while it does work that cannot be called off. */
+  busyDialog: OpenDialog | null;
 }>(() => {
   const first = arrive(0);
-  return { ...first, lastEntry: first.entry, dialog: null };
+  return { ...first, lastEntry: first.entry, dialog: null, busyDialog: null };
+});
+
+// A busy dialog stays, whatever closes or replaces it: Esc, a button, a command or going back.
+useNavigation.subscribe(({ dialog, busyDialog }) => {
+  if (busyDialog && dialog !== busyDialog) useNavigation.setState({ dialog: busyDialog });
 });
 
 /** The step that the user chose in the open session, once its view has said. */
@@ -125,8 +132,9 @@ export function showView(view: View): void {
   show({ view });
 }
 
+/** The time makes a step a new route, since the user may have selected another since it was last asked for. */
 export function showSession(id: string, checkpointId: string | null = null): void {
-  show({ view: 'session', id, checkpointId });
+  show({ view: 'session', id, checkpointId, ...(checkpointId && { openedAt: Date.now() }) });
 }
 
 /** The time makes it a new route, even when the inbox was last opened on the same item. */
@@ -140,4 +148,13 @@ export function openDialog(dialog: OpenDialog): void {
 
 export function closeDialog(): void {
   useNavigation.setState({ dialog: null });
+}
+
+export function setDialogBusy(isBusy: boolean): void {
+  useNavigation.setState(({ dialog }) => ({ busyDialog: isBusy ? dialog : null }));
+}
+
+/** How a busy dialog closes itself, or gives way to the next, once its work is done. */
+export function finishDialog(next: OpenDialog | null = null): void {
+  useNavigation.setState({ dialog: next, busyDialog: null });
 }

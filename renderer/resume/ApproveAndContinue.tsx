@@ -4,9 +4,10 @@ import type { Approval } from '#shared/model/approval.ts';
 import { call } from '../api/client.ts';
 import { useApi } from '../api/queries.ts';
 import { ApproveButton } from '../commands/ApproveButton.tsx';
+import { openDialog } from '../navigation/navigation.ts';
 import { Button } from '../ui/Button.tsx';
 import { LaunchText } from './LaunchText.tsx';
-import { startAndShow } from './start.ts';
+import { startRun } from './start.ts';
 
 interface ApproveAndContinueProps {
   approval: Approval;
@@ -39,7 +40,7 @@ export function ApproveAndContinue({
     const decided = canApprove
       ? await bind((seen) => call('approvals.decide', { id, decision: { type: 'approve' }, seen }))
       : approval;
-    if (decided.state === 'delivered') await startAndShow(sessionId);
+    if (decided.state === 'delivered') openDialog(await startRun(sessionId));
     return decided;
   }
   const which = undecided.length === calls.length ? ' all' : ' the rest';

@@ -1,11 +1,11 @@
 import { call } from '../api/client.ts';
 import { queryClient } from '../api/queries.ts';
-import { openDialog } from '../navigation/navigation.ts';
+import type { OpenDialog } from '../navigation/navigation.ts';
 import { showError } from '../ui/toasts.ts';
 import { checkReply } from './drafts.ts';
 
-/** Starts a session's resume command and shows its output. If it cannot start, the same dialog says why. */
-export async function startAndShow(sessionId: string): Promise<void> {
+/** Starts a session's resume command and gives the dialog that shows its output, or why it cannot start. */
+export async function startRun(sessionId: string): Promise<OpenDialog> {
   const failure = await call('resume.start', { sessionId }).then(
     () => undefined,
     (error: Error) => error,
@@ -13,7 +13,7 @@ export async function startAndShow(sessionId: string): Promise<void> {
   // The dialog would otherwise open on how the run before this one ended.
   queryClient.removeQueries({ queryKey: ['resume.get', { sessionId }], type: 'inactive' });
   await queryClient.refetchQueries({ queryKey: ['resume.get', { sessionId }] });
-  openDialog({ type: 'run', sessionId, failure });
+  return { type: 'run', sessionId, failure };
 }
 
 export async function refreshRun(sessionId: string): Promise<void> {

@@ -12,7 +12,7 @@ import {
 import { useIsRefused } from '../api/access.ts';
 import { call } from '../api/client.ts';
 import { useAction, useApi } from '../api/queries.ts';
-import { closeDialog } from '../navigation/navigation.ts';
+import { closeDialog, finishDialog } from '../navigation/navigation.ts';
 import { Button } from '../ui/Button.tsx';
 import { Callout, Failure } from '../ui/Callout.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -33,15 +33,23 @@ interface PlanDialogProps {
   children?: ReactNode;
 }
 
-/** A doubtful file is ticked by its mark, so the tick lapses when the file changes. An unticked one stays so. */
-function useTicks(paths: string[] | undefined): Ticks {
-  const [choices, setChoices] = useState(new Map<string, boolean>());
-  const keyOf = ({ doubt, mark, path }: PlannedFile): string => (doubt ? `mark ${mark}` : `path ${path}`);
-  return {
-    isTicked: (file) => choices.get(keyOf(file)) ?? (!file.doubt && (!paths || isAmong(file.path, paths))),
-    tick: (files, ticked) =>
-      setChoices(new Map([...choices, ...files.map((file) => [keyOf(file), ticked] as const)])),
-  };
+/** A file that was shown unticked stays so in every later plan. A doubtful one loses its tick when it changes. */
+function useTicks(plan: RewindPlan | undefined, paths: string[] | undefined): Ticks {
+  const [shown, setShown] = useState(new Map<string, { mark: string; ticked: boolean }>());
+  function isTicked({ path, mark, doubt }: PlannedFile): boolean {
+    const last = shown.get(path);
+    return last ? last.ticked && (!doubt || mark === last.mark) : !doubt && (!paths || isAmong(path, paths));
+  }
+  function note(files: PlannedFile[], tickOf: (file: PlannedFile) => boolean): void {
+    const noted = files.map((file) => [file.path, { mark: file.mark, ticked: tickOf(file) }] as const);
+    setShown(new Map([...shown, ...noted]));
+  }
+  const [notedPlan, setNotedPlan] = useState<RewindPlan>();
+  if (plan && plan !== notedPlan) {
+    setNotedPlan(plan);
+    note(plan.files, isTicked);
+  }
+  return { isTicked, tick: (files, ticked) => note(files, () => ticked) };
 }
 
 function report({ files, skipped, failures }: RewindResult): void {
@@ -60,12 +68,12 @@ export function PlanDialog({ title, verb, request, paths, children }: PlanDialog
   const isRefused = useIsRefused('rewind.run');
   const query = useApi('rewind.plan', isRefused ? null : { request }, { once: true });
   const plan = query.error ? undefined : query.data;
-  const ticks = useTicks(paths);
+  const ticks = useTicks(plan, paths);
   const files = plan ? outcomeOf(plan, ticks.isTicked).files : [];
   const run = useAction(async (shown: RewindPlan) => {
     try {
       report(await call('rewind.run', { request: shown.request, marks: files.map(({ mark }) => mark) }));
-      closeDialog();
+      finishDialog();
     } catch (error) {
       await query.refetch();
       throw error;
@@ -75,7 +83,9 @@ export function PlanDialog({ title, verb, request, paths, children }: PlanDialog
   const footer = (
     <>
       {query.error && <Button onClick={() => void query.refetch()}>Try again</Button>}
-      <Button onClick={closeDialog}>Cancel</Button>
+      <Button disabled={run.isPending} onClick={closeDialog}>
+        Cancel
+      </Button>
       {/* A new plan gets a new button, so that a key that is held down does not agree to it. */}
       <Steady key={plan?.snapshots.from} busy={run.isPending}>
         <Button variant="danger" disabled={files.length === 0} onClick={() => plan && run.mutate(plan)}>
@@ -85,7 +95,7 @@ export function PlanDialog({ title, verb, request, paths, children }: PlanDialog
     </>
   );
   return (
-    <Dialog title={title} footer={footer}>
+    <Dialog title={title} footer={footer} busy={run.isPending}>
       <div className="rewind-plan stack">
         {children}
         {isRefused ? (

@@ -1,6 +1,9 @@
+import type { RewindPlan } from '#shared/model/rewind.ts';
 import { expectAccessible } from '#testing/components/accessibility.ts';
 import { call, expect, page, test, userEvent } from '#testing/components/fixtures.tsx';
 import { button, dialog, goTo } from '#testing/components/screens.ts';
+import { holdCallsUntil } from '../api/client.ts';
+import { queryClient } from '../api/queries.ts';
 import { openDialog, showSession } from '../navigation/navigation.ts';
 
 const bar = page.getByRole('region', { name: 'Workspace', exact: true });
@@ -68,12 +71,32 @@ test('a file that changes after it was ticked is shown again, without its tick',
   await tick('notes.md').click();
   await writeFiles(folder, { 'notes.md': 'A later save\n' });
   const before = await contents();
+  const writing = Promise.withResolvers<void>();
+  holdCallsUntil(writing.promise);
   await button('Rewind 2 files', dialog).click();
+  // Nothing takes the dialog away before it has told the outcome.
+  await userEvent.keyboard('{Escape}{Escape}');
+  openDialog({ type: 'shortcuts' });
+  writing.resolve();
   await expect.element(dialog.getByRole('alert')).toMatchTextContent('nothing was written');
   await expect.element(dialog.getByText('A later save')).toBeVisible();
   await expect.element(tick('notes.md')).not.toBeChecked();
   await expect.element(button('Rewind 1 file', dialog)).toBeEnabled();
   expect(await contents()).toEqual(before);
+});
+
+test('a file that was shown unticked stays so when it stops being doubtful', async ({ scene, show }) => {
+  const { start } = await shop(scene);
+  await show();
+  openDialog({ type: 'rewind', checkpointId: start });
+  await expect.element(tick('notes.md')).not.toBeChecked();
+  queryClient.setQueriesData<RewindPlan>({ queryKey: ['rewind.plan'] }, (plan) => ({
+    ...plan,
+    files: plan.files.map((file) => ({ ...file, doubt: null, mark: `new ${file.mark}` })),
+  }));
+  await expect.element(dialog.getByText('Skipped unless you tick them')).not.toBeInTheDocument();
+  await expect.element(tick('notes.md')).not.toBeChecked();
+  await expect.element(tick('tax.js')).toBeChecked();
 });
 
 test('a fork’s bar names its folder, and applies its changes', async ({ scene, show }) => {

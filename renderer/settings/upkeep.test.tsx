@@ -25,6 +25,7 @@ test('backing up, deleting, excluding and removing', async ({ scene, host, show 
   await goTo('Settings');
   await page.getByLabelText('Project to exclude').selectOptions('/home/dev/cart');
   await button('Exclude…').click();
+  await expect.element(dialog).toMatchTextContent('snapshots are deleted and turned off');
   await confirm('Exclude project');
   await expect
     .element(page.getByRole('list', { name: 'Disk use' }))

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { plural } from '#shared/format.ts';
 import { call } from '../api/client.ts';
 import { useAction, useApi } from '../api/queries.ts';
-import { closeDialog, showView, type DeleteTarget } from '../navigation/navigation.ts';
+import { closeDialog, finishDialog, showView, type DeleteTarget } from '../navigation/navigation.ts';
 import { Button } from '../ui/Button.tsx';
 import { Callout, Failure } from '../ui/Callout.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -46,7 +46,8 @@ function deletionOf(target: DeleteTarget): Deletion {
       title: 'Exclude project',
       effect: (
         <>
-          Every session of <code>{target.project}</code> leaves the library, and no more are read.
+          Every session of <code>{target.project}</code> leaves the library, and no more are read. The
+          project’s snapshots are deleted and turned off.
         </>
       ),
       run: () => call('projects.exclude', target),
@@ -63,22 +64,24 @@ export function DeleteDialog({ target }: { target: DeleteTarget }): ReactNode {
   const { title, effect, run } = deletionOf(target);
   const deletion = useAction(async () => {
     await run();
-    closeDialog();
+    finishDialog();
     showToast({ tone: 'success', text: 'Deleted from the library.' });
   });
   const footer = (
     <>
-      <Button onClick={closeDialog}>Cancel</Button>
+      <Button disabled={deletion.isPending} onClick={closeDialog}>
+        Cancel
+      </Button>
       <Button variant="danger" disabled={deletion.isPending} onClick={() => deletion.mutate()}>
         {title}
       </Button>
     </>
   );
   return (
-    <Dialog title={title} footer={footer}>
+    <Dialog title={title} footer={footer} busy={deletion.isPending}>
       <p className="prose">{effect}</p>
       <Callout tone="warning">
-        There is no undo. The agent’s own store is not touched, but what it has already deleted is then gone
+        There is no undo. The agent’s own store is not touched. Sessions that only Stepback still has are lost
         for good.
       </Callout>
       <Failure error={deletion.error} />

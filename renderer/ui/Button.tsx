@@ -17,14 +17,20 @@ export function Button({ variant, icon: Icon, children, ...rest }: ButtonProps):
   );
 }
 
-export function IconButton(props: { icon: LucideIcon; label: string; onClick: () => void }): ReactNode {
-  const { icon: Icon, label, onClick } = props;
+export function IconButton(props: {
+  icon: LucideIcon;
+  label: string;
+  disabled?: boolean;
+  onClick: () => void;
+}): ReactNode {
+  const { icon: Icon, label, disabled, onClick } = props;
   return (
     <button
       type="button"
       className="button quiet icon-only"
       aria-label={label}
       title={label}
+      disabled={disabled}
       onClick={onClick}
     >
       <Icon />

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { useId, useLayoutEffect, useRef, type MouseEvent, type ReactNode } from 'react';
-import { closeDialog } from '../navigation/navigation.ts';
+import { closeDialog, setDialogBusy } from '../navigation/navigation.ts';
 import { IconButton } from './Button.tsx';
 import { ErrorBoundary } from './ErrorBoundary.tsx';
 import { isSecondClick } from './taps.ts';
@@ -8,6 +8,8 @@ import { isSecondClick } from './taps.ts';
 interface DialogProps {
   title: string;
   footer?: ReactNode;
+  /** Its work cannot be called off, so it stays to show the outcome. Only `finishDialog` closes it meanwhile. */
+  busy?: boolean;
   children: ReactNode;
 }
 
@@ -18,7 +20,7 @@ function dropSecondClick(event: MouseEvent): void {
   event.stopPropagation();
 }
 
-export function Dialog({ title, footer, children }: DialogProps): ReactNode {
+export function Dialog({ title, footer, busy, children }: DialogProps): ReactNode {
   const ref = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useLayoutEffect(() => {
@@ -27,6 +29,11 @@ export function Dialog({ title, footer, children }: DialogProps): ReactNode {
     (dialog?.querySelector<HTMLElement>('.input') ?? dialog)?.focus();
     return () => dialog?.close();
   }, []);
+  useLayoutEffect(() => {
+    if (!busy) return;
+    setDialogBusy(true);
+    return () => setDialogBusy(false);
+  }, [busy]);
   return (
     <dialog
       ref={ref}
@@ -44,7 +51,7 @@ export function Dialog({ title, footer, children }: DialogProps): ReactNode {
         <h2 id={titleId} className="grow truncate">
           {title}
         </h2>
-        <IconButton icon={X} label="Close" onClick={closeDialog} />
+        <IconButton icon={X} label="Close" disabled={busy} onClick={closeDialog} />
       </div>
       <div className="scroll padded stack">
         <ErrorBoundary>{children}</ErrorBoundary>
