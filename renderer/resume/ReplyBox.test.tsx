@@ -14,8 +14,9 @@ import {
   pressWithMod,
 } from '#testing/components/screens.ts';
 import { shell } from '#testing/shell-call.ts';
+import { holdCallsUntil } from '../api/client.ts';
 import { queryClient } from '../api/queries.ts';
-import { sendDraft } from './drafts.ts';
+import { sendDraft, useDrafts } from './drafts.ts';
 
 const SESSION = '11111111-2222-4333-8444-555555555555';
 const box = page.getByRole('form', { name: 'Reply' });
@@ -66,8 +67,13 @@ test('only the button accepts the command, then Enter sends, and a failed run ke
   await expect.element(input).toHaveValue('fail');
 
   await input.fill('hang');
-  await button('Send').click();
+  const sending = Promise.withResolvers<void>();
+  await expect.element(button('Send')).toBeEnabled();
+  holdCallsUntil(sending.promise);
+  await userEvent.keyboard('{Enter}next');
+  sending.resolve();
   await button('Stop').click();
+  await expect.element(input).toHaveValue('next');
   await expect.element(button('Send')).toBeVisible();
   await expect.element(box.getByRole('alert')).not.toBeInTheDocument();
 });
@@ -193,6 +199,8 @@ test('a reply that fails after the user has moved on says so, and is back in its
   await show();
   const [{ id: sessionId }] = (await call('sessions.list', {})).rows;
   const { route } = await call('resume.planReply', { sessionId });
+  await expect(sendDraft(sessionId, 'unaccepted', null)).rejects.toThrow();
+  expect(useDrafts.getState()[sessionId]).toBe('unaccepted');
   await sendDraft(sessionId, 'fail', route.toAccept);
   await expect.element(page.getByText(/Your reply to “Hello” failed/)).toBeVisible();
   await enterSession();

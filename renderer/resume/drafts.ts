@@ -16,15 +16,20 @@ export function setDraft(sessionId: string, text: string | undefined): void {
   useDrafts.setState({ [sessionId]: text });
 }
 
+/** Puts a reply that failed before whatever has been typed since. */
+function giveBack(sessionId: string, text: string | null): void {
+  setDraft(sessionId, [text, useDrafts.getState()[sessionId]].filter(Boolean).join('\n'));
+}
+
 /** The sessions whose reply from this page has not been seen to end. */
 const underWay = new Set<string>();
 
-/** Gives a failed reply back to its box, before whatever has been typed since. */
+/** Gives a failed reply back to its box. */
 export async function checkReply(sessionId: string): Promise<void> {
   if (!underWay.has(sessionId)) return;
   const { run } = await call('resume.get', { sessionId });
   if (run?.state !== 'ended' || !underWay.delete(sessionId) || !hasFailed(run)) return;
-  setDraft(sessionId, [run.prompt, useDrafts.getState()[sessionId]].filter(Boolean).join('\n'));
+  giveBack(sessionId, run.prompt);
   if (document.querySelector(`[data-replies-to="${CSS.escape(sessionId)}"]`)) return;
   const { title } = await call('sessions.get', { id: sessionId });
   showToast({
@@ -33,11 +38,15 @@ export async function checkReply(sessionId: string): Promise<void> {
   });
 }
 
-/** The text stays the session's draft until the agent has it. What was typed meanwhile stays too. */
+/** The box is emptied at once, so that what is typed meanwhile does not join the text that was sent. */
 export async function sendDraft(sessionId: string, text: string, accept: string | null): Promise<void> {
-  setDraft(sessionId, text);
-  await call('resume.reply', { sessionId, text, accept: accept ?? undefined });
-  if (useDrafts.getState()[sessionId] === text) setDraft(sessionId, undefined);
+  setDraft(sessionId, undefined);
+  try {
+    await call('resume.reply', { sessionId, text, accept: accept ?? undefined });
+  } catch (error) {
+    giveBack(sessionId, text);
+    throw error;
+  }
   underWay.add(sessionId);
   await checkReply(sessionId);
 }
