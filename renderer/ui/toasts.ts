@@ -20,7 +20,10 @@ export function dismissToast(id: number): void {
 /** Good news leaves by itself. Anything else stays until it is dismissed. */
 export function showToast(toast: Toast): void {
   const id = ++lastId;
-  useToasts.setState(({ toasts }) => ({ toasts: [...toasts.slice(-2), { ...toast, id }] }));
+  const kept = useToasts
+    .getState()
+    .toasts.filter(({ tone }, index, all) => tone !== 'success' || index >= all.length - 2);
+  useToasts.setState({ toasts: [...kept, { ...toast, id }] });
   if (toast.tone === 'success') setTimeout(() => dismissToast(id), SUCCESS_SHOWN_MS);
 }
 
