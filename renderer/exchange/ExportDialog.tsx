@@ -11,7 +11,7 @@ import { Failure } from '../ui/Callout.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Segmented } from '../ui/Segmented.tsx';
 import { showToast } from '../ui/toasts.ts';
-import { SecretsPreview } from './SecretsPreview.tsx';
+import { hasSecretInId, SecretsPreview } from './SecretsPreview.tsx';
 import './exchange.css';
 
 const FORMATS: Record<ExportFormat, { label: string; note: string }> = {
@@ -37,10 +37,16 @@ export function ExportDialog({
   const several = sessionIds.length > 1;
   const save = useAction(async () => {
     // The preview may not have been ready, or the run may have gone on since.
-    const announce = (text: string, { count }: SecretsFound): void =>
-      redact || count === 0
-        ? showToast({ tone: 'success', text })
-        : showToast({ tone: 'warning', text: `${text}, with ${plural(count, 'likely secret')} not masked.` });
+    const announce = (text: string, secrets: SecretsFound): void => {
+      if (!redact && secrets.count > 0)
+        showToast({
+          tone: 'warning',
+          text: `${text}, with ${plural(secrets.count, 'likely secret')} not masked.`,
+        });
+      else if (hasSecretInId(secrets))
+        showToast({ tone: 'warning', text: `${text}. A likely secret in a native id could not be masked.` });
+      else showToast({ tone: 'success', text });
+    };
     const { fileName } = await call('exports.plan', { id, format, redact });
     if (IN_BROWSER) {
       const { ended } = await downloadExport({ id, format, redact });

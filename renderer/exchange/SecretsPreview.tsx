@@ -5,7 +5,13 @@ import { BEST_EFFORT, type SecretsFound } from '#shared/model/exchange.ts';
 import { visibleText } from '#shared/visible-text.ts';
 import { Callout } from '../ui/Callout.tsx';
 
-function Verdict({ count, redact }: { count: number; redact: boolean }): ReactNode {
+/** The examples list such secrets first, so they have one if the export does. */
+export function hasSecretInId({ examples }: SecretsFound): boolean {
+  return examples.some(({ inId }) => inId);
+}
+
+function Verdict({ secrets, redact }: { secrets: SecretsFound; redact: boolean }): ReactNode {
+  const { count } = secrets;
   const found = plural(count, 'likely secret');
   if (count === 0)
     return (
@@ -15,6 +21,13 @@ function Verdict({ count, redact }: { count: number; redact: boolean }): ReactNo
     );
   if (!redact)
     return <Callout tone="warning">This export holds {found}. Mask secrets before you share it.</Callout>;
+  if (hasSecretInId(secrets))
+    return (
+      <Callout tone="warning">
+        This export holds {found}. A secret in a native id cannot be masked, and stays in the export.{' '}
+        {BEST_EFFORT}
+      </Callout>
+    );
   return (
     <Callout tone="info">
       {found} will be masked. {BEST_EFFORT}
@@ -28,7 +41,7 @@ export function SecretsPreview({ secrets, redact }: { secrets?: SecretsFound; re
   const { count, examples } = secrets;
   return (
     <>
-      <Verdict count={count} redact={redact} />
+      <Verdict secrets={secrets} redact={redact} />
       {count > 0 && (
         <ul className="export-secrets plain-list card divided" aria-label="Likely secrets" tabIndex={0}>
           {examples.map(({ kind, excerpt, inId }, index) => (
