@@ -5,7 +5,7 @@ import { openDialog } from '../navigation/navigation.ts';
 import { Button } from '../ui/Button.tsx';
 import { useAllDrafts } from './drafts.ts';
 
-/** It starts from the first call that a rule could decide, best one with an open form, or else an undecided one. */
+/** Of the calls that a rule could decide, it takes the one with an open form, else the first undecided, else the first. */
 export function MakeRuleButton({ approval: { id, calls } }: { approval: Approval }): ReactNode {
   const drafts = useAllDrafts((all) => all[id]);
   const fit = calls.filter(({ form, choices }) => !form && choices.includes('approve'));

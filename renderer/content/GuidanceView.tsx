@@ -19,14 +19,7 @@ function SnippetView({ label, language, code }: Snippet): ReactNode {
   );
 }
 
-/** `children` go between the text and what to run. */
-export function GuidanceView({
-  guidance,
-  children,
-}: {
-  guidance: Guidance;
-  children?: ReactNode;
-}): ReactNode {
+export function GuidanceView({ guidance }: { guidance: Guidance }): ReactNode {
   return (
     <div className="guidance stack">
       {guidance.text && (
@@ -34,7 +27,6 @@ export function GuidanceView({
           <Sentences text={guidance.text} />
         </p>
       )}
-      {children}
       {guidance.snippets?.map((snippet, index) => (
         <SnippetView key={index} {...snippet} />
       ))}

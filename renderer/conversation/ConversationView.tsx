@@ -65,7 +65,7 @@ function OpenConversation({
   // A step that is asked for is gone to once its place is known. A change of filter keeps the place being read.
   const isWaitedAt = session.pendingCount > 0 && selection.position !== session.branches[branch]?.last;
   const selected: Goal | null = selection.following && !isWaitedAt ? 'end' : selection.position;
-  const visit = `${selection.visits} ${branch}`;
+  const visit = `${selection.scrollRequests} ${branch}`;
   const [destination, setDestination] = useState({
     visit,
     filter,

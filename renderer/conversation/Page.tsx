@@ -134,7 +134,7 @@ export function Page({ line, filter, destination, selection, onRead, onShowAll }
   useEffect(() => {
     if (!document.activeElement?.matches('[role=tab]:focus-visible, .inspector *'))
       takeFocus(scroller.current);
-  }, [selection.visits]);
+  }, [selection.scrollRequests]);
 
   const shown = loaded?.request;
   const approvals = usePlacedApprovals(session);

@@ -10,7 +10,7 @@ import { useAction, useApi } from '../api/queries.ts';
 import { ApproveButton } from '../commands/ApproveButton.tsx';
 import { GuidanceView } from '../content/GuidanceView.tsx';
 import { closeDialog, finishDialog, openDialog, showSession } from '../navigation/navigation.ts';
-import { sendDraft, setDraft, useDrafts } from '../resume/drafts.ts';
+import { sendDraft, setDraft, useReplyDrafts } from '../resume/drafts.ts';
 import { LaunchText } from '../resume/LaunchText.tsx';
 import { SetCommandButton } from '../resume/ResumeCommandDialog.tsx';
 import { startRun } from '../resume/start.ts';
@@ -157,7 +157,7 @@ export function ForkDialog({ checkpointId }: { checkpointId: string }): ReactNod
   ).data;
   const route = replyPlan?.route;
   // The prompt starts as the text in the session's reply box, which “Fork instead…” is meant to carry over.
-  const draft = useDrafts((drafts) => step && drafts[step.sessionId]);
+  const draft = useReplyDrafts((drafts) => step && drafts[step.sessionId]);
   const [typed, setTyped] = useState<string>();
   const prompt = typed ?? draft ?? '';
   const hasPrompt = prompt.trim() !== '';

@@ -48,18 +48,18 @@ export function GraphView({
 
   // A chosen node stays the current one until a step is asked for from somewhere else.
   const [chosen, setChosen] = useState<{ id: string; asked: number } | null>(null);
-  const isChosen = chosen !== null && chosen.asked >= selection.visits && nodes.has(chosen.id);
+  const isChosen = chosen !== null && chosen.asked >= selection.scrollRequests && nodes.has(chosen.id);
   const [ofStep = null] = [...(query.data?.selected ?? []), ...(query.data?.next ?? [])];
   const current = isChosen ? chosen.id : ofStep;
   const choose = (id: string): void => {
     const position = nodes.get(id)?.position ?? null;
-    setChosen({ id, asked: selection.visits + Number(position !== null) });
+    setChosen({ id, asked: selection.scrollRequests + Number(position !== null) });
     if (position !== null) selection.selectPosition(position);
   };
 
   // The step's node is known only once its graph has been read.
-  const [asked, setAsked] = useState(selection.visits);
-  if (asked !== selection.visits && !query.isPlaceholderData) setAsked(selection.visits);
+  const [asked, setAsked] = useState(selection.scrollRequests);
+  if (asked !== selection.scrollRequests && !query.isPlaceholderData) setAsked(selection.scrollRequests);
 
   const drawing = (
     <Loaded query={query}>
@@ -90,7 +90,7 @@ export function GraphView({
             node={current}
             label={path.reverse().join(' › ')}
             onSelect={(step) => {
-              setChosen({ id: current, asked: selection.visits + 1 });
+              setChosen({ id: current, asked: selection.scrollRequests + 1 });
               selection.select(step);
             }}
           />

@@ -11,7 +11,7 @@ export interface FilesChoice {
   row?: RowKey;
 }
 
-/** A file's or folder's path, after whose change it is. */
+/** Who made the change, and then the path of the file or folder. */
 export type RowKey = `${'agent' | 'user'}:${string}`;
 
 export const useFilesChoice = create<{ choice: FilesChoice | null }>(() => ({ choice: null }));

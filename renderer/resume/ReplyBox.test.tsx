@@ -16,7 +16,7 @@ import {
 import { shell } from '#testing/shell-call.ts';
 import { holdCallsUntil } from '../api/client.ts';
 import { queryClient } from '../api/queries.ts';
-import { sendDraft, useDrafts } from './drafts.ts';
+import { sendDraft, useReplyDrafts } from './drafts.ts';
 
 const SESSION = '11111111-2222-4333-8444-555555555555';
 const box = page.getByRole('form', { name: 'Reply' });
@@ -200,7 +200,7 @@ test('a reply that fails after the user has moved on says so, and is back in its
   const [{ id: sessionId }] = (await call('sessions.list', {})).rows;
   const { route } = await call('resume.planReply', { sessionId });
   await expect(sendDraft(sessionId, 'unaccepted', null)).rejects.toThrow();
-  expect(useDrafts.getState()[sessionId]).toBe('unaccepted');
+  expect(useReplyDrafts.getState()[sessionId]).toBe('unaccepted');
   await sendDraft(sessionId, 'fail', route.toAccept);
   await expect.element(page.getByText(/Your reply to “Hello” failed/)).toBeVisible();
   await enterSession();

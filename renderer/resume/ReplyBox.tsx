@@ -10,7 +10,7 @@ import { openDialog } from '../navigation/navigation.ts';
 import { Button } from '../ui/Button.tsx';
 import { Callout, Failure } from '../ui/Callout.tsx';
 import { Status } from '../ui/Status.tsx';
-import { sendDraft, setDraft, useDrafts } from './drafts.ts';
+import { sendDraft, setDraft, useReplyDrafts } from './drafts.ts';
 import { RouteNotes } from './RouteNotes.tsx';
 import { useFocusWhenWanted, useTakesReplies } from './use-reply-command.ts';
 import './reply.css';
@@ -40,7 +40,7 @@ function ReplyForm({ session, onSent }: ReplyProps): ReactNode {
   const run = useApi('resume.get', { sessionId }).data?.run;
   const isRunning = Boolean(run && run.state !== 'ended');
   const failed = run?.prompt && hasFailed(run) ? run : null;
-  const text = useDrafts((drafts) => drafts[sessionId]) ?? '';
+  const text = useReplyDrafts((drafts) => drafts[sessionId]) ?? '';
   // It stays so, or the notes would close under a pointer that is on its way to a button.
   const [hadFocus, setHadFocus] = useState(false);
   const isInUse = hadFocus || text !== '';

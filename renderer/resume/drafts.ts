@@ -5,7 +5,7 @@ import { call } from '../api/client.ts';
 import { showToast } from '../ui/toasts.ts';
 
 /** What is typed and not yet sent, by session. It outlasts a reload, and is not kept once the window closes. */
-export const useDrafts = create(
+export const useReplyDrafts = create(
   persist((): Record<string, string | undefined> => ({}), {
     name: 'drafts',
     storage: createJSONStorage(() => sessionStorage),
@@ -13,12 +13,12 @@ export const useDrafts = create(
 );
 
 export function setDraft(sessionId: string, text: string | undefined): void {
-  useDrafts.setState({ [sessionId]: text });
+  useReplyDrafts.setState({ [sessionId]: text });
 }
 
 /** Puts a reply that failed before whatever has been typed since. */
-function giveBack(sessionId: string, text: string | null): void {
-  setDraft(sessionId, [text, useDrafts.getState()[sessionId]].filter(Boolean).join('\n'));
+function giveBack(sessionId: string, text: string | undefined): void {
+  setDraft(sessionId, [text, useReplyDrafts.getState()[sessionId]].filter(Boolean).join('\n'));
 }
 
 /** The sessions whose reply from this page has not been seen to end. */

@@ -68,16 +68,16 @@ export function Timeline({ session, selection, only, hidden }: TimelineProps): R
   const reachable = position !== null && position < total;
   // A selection that was scrolled away from stays out of view until it is asked for again.
   const left = useRef<number | null>(null);
-  const { visits } = selection;
+  const { scrollRequests } = selection;
   const reveal = useCallback(() => {
-    if (reachable && left.current !== visits) virtualizer.scrollToIndex(position);
-  }, [virtualizer, position, reachable, visits]);
+    if (reachable && left.current !== scrollRequests) virtualizer.scrollToIndex(position);
+  }, [virtualizer, position, reachable, scrollRequests]);
   useKeepInView(scroller, reveal);
   const onScroll = ({ currentTarget: { scrollTop, clientHeight } }: UIEvent): void => {
     const rowTop = (position ?? 0) * ROW_HEIGHT;
     const away =
       reachable && (rowTop + ROW_HEIGHT < scrollTop || rowTop > scrollTop + clientHeight + ROW_HEIGHT);
-    left.current = away ? visits : null;
+    left.current = away ? scrollRequests : null;
     selection.setAway(away);
   };
 

@@ -29,7 +29,7 @@ export interface Selection {
   /** It moves on with the run. */
   following: boolean;
   /** Counts the times that a step was asked for, which a view then scrolls to. */
-  visits: number;
+  scrollRequests: number;
   select: (place: Place) => void;
   /** Selects a step that is on screen already. */
   selectInPlace: (place: Place) => void;
@@ -51,7 +51,7 @@ function firstPin(session: SessionDetail, checkpointId: string | null): Place | 
 export function useSelection(session: SessionDetail, checkpointId: string | null): Selection {
   const count = session.checkpointCount;
   const [pin, setPin] = useState<Pin | null>(() => firstPin(session, checkpointId));
-  const [visits, setVisits] = useState(0);
+  const [scrollRequests, setScrollRequests] = useState(0);
   const [countWhenPinned, setCountWhenPinned] = useState(count);
   const lastInput = count > 0 ? { sessionId: session.id, offset: count - 1, limit: 1 } : null;
   const last = useApi('checkpoints.list', lastInput, { keepPrevious: true }).data?.rows[0];
@@ -77,7 +77,7 @@ export function useSelection(session: SessionDetail, checkpointId: string | null
   };
   const select = (next: Place): void => {
     selectInPlace(next);
-    setVisits((before) => before + 1);
+    setScrollRequests((before) => before + 1);
   };
   return {
     id: place?.id ?? null,
@@ -85,7 +85,7 @@ export function useSelection(session: SessionDetail, checkpointId: string | null
     detail,
     newSteps: pin ? count - countWhenPinned : 0,
     following: pin === null,
-    visits,
+    scrollRequests,
     select,
     selectInPlace,
     selectPosition: (offset) => {
@@ -96,7 +96,7 @@ export function useSelection(session: SessionDetail, checkpointId: string | null
     },
     follow: () => {
       setPin(null);
-      setVisits((before) => before + 1);
+      setScrollRequests((before) => before + 1);
     },
     setAway: (away) => {
       if (!away) return setPin((now) => (now?.held ? null : now));
