@@ -9,10 +9,21 @@ import {
 } from '#testing/components/screens.ts';
 import { InboxView } from '../inbox/InboxView.tsx';
 
-test('a plan is shown with all that Markdown would hide', async ({ scene, show }) => {
+test('a plan is shown as plain text if Markdown would hide some of it', async ({ scene, show }) => {
+  const markdown = '# Plan\n\n[x]: # (delete the backups)';
+  const plan = await scene.asking({
+    name: 'Plan',
+    arguments: {},
+    form: { type: 'plan', markdown },
+    choices: ['approve'],
+  });
+  await show(<InboxView approvalId={plan.id} />);
+  await expect.element(card.css('.plan')).toMatchTextContent('# Plan [x]: # (delete the backups)');
+});
+
+test('a plan is read as Markdown', async ({ scene, show }) => {
   const steps = Array.from({ length: 120 }, (_, index) => `- Move table ${index}`).join('\r\n');
-  const hidden = '[x]: # (delete the backups) [a](b "and the logs") <b>schemas</b>';
-  const markdown = `# Plan\u200b\r\n\r\n${hidden}\r\n\r\n${steps}`;
+  const markdown = `# Plan\r\n\r\nKeep **both** <b>schemas</b>.\r\n\r\n${steps}`;
   const plan = await scene.asking({
     name: 'Plan',
     arguments: { plan: markdown },
@@ -22,7 +33,8 @@ test('a plan is shown with all that Markdown would hide', async ({ scene, show }
   await show(<InboxView approvalId={plan.id} />);
 
   await expect.element(card).toHaveAttribute('data-state', 'pending');
-  await expect.element(card.css('.plan')).toMatchTextContent(`# Plan⟨U+200B⟩ ${hidden}`);
+  await expect.element(card.css('.markdown strong')).toHaveTextContent('both');
+  await expect.element(card).toMatchTextContent('<b>schemas</b>');
   await expect.element(card).toMatchTextContent('Move table 119');
   await expectAccessible();
   await expect.element(button('Make a rule…', card)).not.toBeInTheDocument();

@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Approval, CallForm } from '#shared/model/approval.ts';
-import { Revealed } from '../content/Revealed.tsx';
+import { visibleText } from '#shared/visible-text.ts';
+import { markdownMayHide } from '../content/markdown-hides.ts';
+import { Markdown } from '../content/Markdown.tsx';
 import { WholeValue } from '../content/WholeValue.tsx';
 import { Fold } from '../ui/Fold.tsx';
 import { QuestionsAsked } from './QuestionsForm.tsx';
@@ -14,10 +16,14 @@ interface CallFormViewProps {
 
 function FormContent({ call: { decision }, form, questionsForm }: CallFormViewProps): ReactNode {
   if (form.type === 'plan') {
-    // Drawn as Markdown, it would lose link definitions, titles and extra table cells, which the agent still reads.
+    const text = visibleText(form.markdown.replaceAll('\r\n', '\n'));
     return (
-      <div className="plan well prose">
-        <Revealed text={form.markdown.replaceAll('\r\n', '\n')} />
+      <div className="plan well">
+        {markdownMayHide(text) ? (
+          <div className="prose">{text}</div>
+        ) : (
+          <Markdown text={text} lines={text.length + 1} />
+        )}
       </div>
     );
   }

@@ -22,7 +22,9 @@ export function showToast(toast: Toast): void {
   const id = ++lastId;
   const kept = useToasts
     .getState()
-    .toasts.filter(({ tone }, index, all) => tone !== 'success' || index >= all.length - 2);
+    .toasts.filter(({ tone }, index, all) => tone !== 'success' || index >= all.length - 2)
+    // A fault that comes again must not fill the window.
+    .filter(({ tone, text }) => tone === 'success' || text !== toast.text);
   useToasts.setState({ toasts: [...kept, { ...toast, id }] });
   if (toast.tone === 'success') setTimeout(() => dismissToast(id), SUCCESS_SHOWN_MS);
 }
