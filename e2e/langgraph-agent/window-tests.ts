@@ -134,6 +134,8 @@ export function windowTests(base: typeof driver, { python = false }: Release = {
     await expect(card).toContainText('This answer could reach another call.');
     await card.getByLabel('Your answer').fill('no');
     await expect(button(card, 'Send as text')).toBeDisabled();
+    // Scrolled later, the button would slide under the pointer, where it takes no click.
+    await button(card, 'Send as text').scrollIntoViewIfNeeded();
     await card.getByLabel('always asks in the same order').check();
     await button(card, 'Send as text').click();
     await expectState(card, 'delivered');
